@@ -8,5 +8,7 @@
 #include "trowel/access.h"
 #include "trowel/index.h"
 #include "trowel/reduce.h"
+#include "trowel/maths.h"
+#include "trowel/dot.h"
 
 #endif
