@@ -2,43 +2,132 @@
 #ifndef TROWEL_DOT_H
 #define TROWEL_DOT_H
 
+#include <assert.h>
+
 #include "base.h"
 
-/* tl_dot(acc, a, b): acc[M][N] += a[M][K] * b[K][N], on arrays of float, of double, or of int8_t into int32_t. */
-#define tl_dot(acc, a, b)                                                                                       \
-  (TROWEL_REQUIRE(TROWEL_LENGTH(acc) == TROWEL_LENGTH(a) && TROWEL_LENGTH((acc)[0]) == TROWEL_LENGTH((b)[0]) && \
-                      TROWEL_LENGTH((a)[0]) == TROWEL_LENGTH(b),                                                \
-                  "tl_dot needs the shapes acc[M][N], a[M][K] and b[K][N]"),                                    \
-   TROWEL_DOT_FOR((acc)[0][0])(TROWEL_LENGTH(acc), TROWEL_LENGTH((acc)[0]), TROWEL_LENGTH(b), (acc)[0],         \
-                               TROWEL_LENGTH((acc)[0]), (a)[0], TROWEL_LENGTH((a)[0]), (b)[0], TROWEL_LENGTH((b)[0])))
-
-#define TROWEL_LENGTH(array) ((tl_index)(sizeof(array) / sizeof((array)[0])))
-
-#if defined __GNUC__ && !defined __clang__
-#define TROWEL_DOT_ENTRY static __attribute__((__noipa__, __nothrow__, __unused__))
+/* tl_dot(acc, a, b): acc[M][N] += a[M][K] * b[K][N], on arrays of float, of double, or of int8_t into int32_t, where
+   sums wrap. `acc` must not overlap an operand. Lengths that only the running program knows are checked by assert. */
+#ifdef __cplusplus
+#define tl_dot(acc, a, b) trowel_dot_arrays(acc, a, b)
 #else
-#define TROWEL_DOT_ENTRY static __attribute__((__unused__))
+#define tl_dot(acc, a, b)                                      \
+  (TROWEL_EXTENSION({                                          \
+    TROWEL_POINT_AT(trowel_dot_acc, acc);                      \
+    TROWEL_POINT_AT(trowel_dot_a, a);                          \
+    TROWEL_POINT_AT(trowel_dot_b, b);                          \
+    TROWEL_DOT(*trowel_dot_acc, *trowel_dot_a, *trowel_dot_b); \
+  }))
 #endif
 
-#define TROWEL_DEFINE_DOT(name, sum, term)                                                                           \
-  TROWEL_DOT_ENTRY void name(tl_index rows, tl_index columns, tl_index depth, sum *acc, tl_index acc_stride,         \
-                             const term *a, tl_index a_stride, const term *b, tl_index b_stride) {                   \
-    for (tl_index i = 0; i < rows; i++)                                                                              \
-      for (tl_index k = 0; k < depth; k++)                                                                           \
-        for (tl_index j = 0; j < columns; j++) acc[i * acc_stride + j] += a[i * a_stride + k] * b[k * b_stride + j]; \
-  }
-TROWEL_DEFINE_DOT(trowel_dot_float, float, float)
-TROWEL_DEFINE_DOT(trowel_dot_double, double, double)
-TROWEL_DEFINE_DOT(trowel_dot_int8, int32_t, int8_t)
+/* Each tl_dot ends in one call of trowel_dot_float, trowel_dot_double or trowel_dot_int8. The plugin finds these by
+   name and rewrites their arguments, so GCC must neither inline nor clone them. They promise:
+   - Strides count elements between rows and may have any value; nothing need be aligned beyond its type.
+   - No element outside the extents is touched, and an extent of zero or less does nothing.
+   - An element takes its terms in order of depth, so its bits depend on no other row, column, stride or address. */
+#if defined __GNUC__ && !defined __clang__
+#define TROWEL_DOT_ENTRY static inline __attribute__((__noipa__, __nothrow__, __unused__))
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wattributes" /* `inline` is there so that -O0 drops an unused function. */
+#else
+#define TROWEL_DOT_ENTRY static inline __attribute__((__noinline__, __nothrow__, __unused__))
+#endif
+
+#if defined __GNUC__ && !defined __TINYC__
+#include "dot_kernel.h"
+#define TROWEL_DOT_BODY(kind, sum, term)                                                       \
+  trowel_dot_tiles(kind, rows, columns, depth, trowel_matrix_at(acc, acc_stride, sizeof(sum)), \
+                   trowel_matrix_at(a, a_stride, sizeof(term)), trowel_matrix_at(b, b_stride, sizeof(term)))
+#else
+/* Adding in `sum` makes integers wrap. */
+#define TROWEL_DOT_BODY(kind, sum, term) \
+  for (tl_index i = 0; i < rows; i++)    \
+    for (tl_index k = 0; k < depth; k++) \
+      for (tl_index j = 0; j < columns; j++) acc[i * acc_stride + j] += (sum)(a[i * a_stride + k] * b[k * b_stride + j])
+#endif
+
+TROWEL_DOT_ENTRY void trowel_dot_float(tl_index rows, tl_index columns, tl_index depth, float *acc, tl_index acc_stride,
+                                       const float *a, tl_index a_stride, const float *b, tl_index b_stride) {
+  TROWEL_DOT_BODY(TROWEL_DOT_FLOAT, float, float);
+}
+
+TROWEL_DOT_ENTRY void trowel_dot_double(tl_index rows, tl_index columns, tl_index depth, double *acc,
+                                        tl_index acc_stride, const double *a, tl_index a_stride, const double *b,
+                                        tl_index b_stride) {
+  TROWEL_DOT_BODY(TROWEL_DOT_DOUBLE, double, double);
+}
+
+TROWEL_DOT_ENTRY void trowel_dot_int8(tl_index rows, tl_index columns, tl_index depth, int32_t *acc,
+                                      tl_index acc_stride, const int8_t *a, tl_index a_stride, const int8_t *b,
+                                      tl_index b_stride) {
+  TROWEL_DOT_BODY(TROWEL_DOT_INT8, uint32_t, int8_t);
+}
+
+#if defined __GNUC__ && !defined __clang__
+#pragma GCC diagnostic pop
+#endif
+
+#define TROWEL_DOT_TYPES "tl_dot multiplies float into float, double into double, or int8_t into int32_t"
+#define TROWEL_DOT_SHAPES "tl_dot needs the shapes acc[M][N], a[M][K] and b[K][N]"
 
 #ifdef __cplusplus
-static constexpr auto &trowel_dot_for(float) { return trowel_dot_float; }
-static constexpr auto &trowel_dot_for(double) { return trowel_dot_double; }
-static constexpr auto &trowel_dot_for(int32_t) { return trowel_dot_int8; }
-#define TROWEL_DOT_FOR(element) trowel_dot_for(TROWEL_TYPE(element)())
+
+template <typename Type, typename Other>
+constexpr bool trowel_dot_is = false;
+template <typename Type>
+constexpr bool trowel_dot_is<Type, Type> = true;
+
+template <typename Sum, typename A, typename B, size_t M, size_t N, size_t AM, size_t K, size_t BK, size_t BN>
+TROWEL_INLINE void trowel_dot_arrays(Sum (&acc)[M][N], const A (&a)[AM][K], const B (&b)[BK][BN]) {
+  static_assert(AM == M && BK == K && BN == N, TROWEL_DOT_SHAPES);
+  static_assert(trowel_dot_is<A, B>, TROWEL_DOT_TYPES);
+  if constexpr (trowel_dot_is<Sum, float> && trowel_dot_is<A, float>) {
+    trowel_dot_float(M, N, K, acc[0], N, a[0], K, b[0], N);
+  } else if constexpr (trowel_dot_is<Sum, double> && trowel_dot_is<A, double>) {
+    trowel_dot_double(M, N, K, acc[0], N, a[0], K, b[0], N);
+  } else {
+    static_assert(trowel_dot_is<Sum, int32_t> && trowel_dot_is<A, int8_t>, TROWEL_DOT_TYPES);
+    trowel_dot_int8(M, N, K, acc[0], N, a[0], K, b[0], N);
+  }
+}
+
 #else
-#define TROWEL_DOT_FOR(element) \
-  _Generic((element), float : trowel_dot_float, double : trowel_dot_double, int32_t : trowel_dot_int8)
+
+/* __typeof__ would evaluate a variable-length array a second time. */
+#ifdef __TINYC__
+#define TROWEL_POINT_AT(name, array) __typeof__(array) *name = (void *)(array)
+#else
+#define TROWEL_POINT_AT(name, array) __auto_type name = &(array)
+#endif
+
+#define TROWEL_DOT(acc, a, b)                                                                                \
+  TROWEL_REQUIRE(TROWEL_IS_MATRIX(acc) && TROWEL_IS_MATRIX(a) && TROWEL_IS_MATRIX(b),                        \
+                 "tl_dot takes two-dimensional arrays, not pointers");                                       \
+  TROWEL_REQUIRE(TROWEL_DOT_TAKES(acc, a, b, float, float) || TROWEL_DOT_TAKES(acc, a, b, double, double) || \
+                     TROWEL_DOT_TAKES(acc, a, b, int32_t, int8_t),                                           \
+                 TROWEL_DOT_TYPES);                                                                          \
+  TROWEL_REQUIRE(TROWEL_DOT_LENGTHS(TROWEL_MAY_MATCH, acc, a, b), TROWEL_DOT_SHAPES);                        \
+  const bool tl_dot_shapes_agree = TROWEL_DOT_LENGTHS(TROWEL_MATCH, acc, a, b);                              \
+  assert(tl_dot_shapes_agree);                                                                               \
+  if (tl_dot_shapes_agree) TROWEL_DOT_FOR((acc)[0][0])                                                       \
+  (TROWEL_LENGTH(acc), TROWEL_LENGTH((acc)[0]), TROWEL_LENGTH(b), (acc)[0], TROWEL_LENGTH((acc)[0]), (a)[0], \
+   TROWEL_LENGTH((a)[0]), (b)[0], TROWEL_LENGTH((b)[0]))
+
+#define TROWEL_LENGTH(array) ((tl_index)(sizeof(array) / sizeof((array)[0])))
+#define TROWEL_IS_ARRAY(x) !__builtin_types_compatible_p(__typeof__(x), __typeof__(&(x)[0]))
+#define TROWEL_IS_MATRIX(x) (TROWEL_IS_ARRAY(x) && TROWEL_IS_ARRAY((x)[0]))
+#define TROWEL_DOT_LENGTHS(agree, acc, a, b) (agree(acc, a) && agree((acc)[0], (b)[0]) && agree((a)[0], b))
+#define TROWEL_MATCH(x, y) (TROWEL_LENGTH(x) == TROWEL_LENGTH(y))
+/* A constant, as a variable-length array is compatible with every length. */
+#define TROWEL_MAY_MATCH(x, y) __builtin_types_compatible_p(char[TROWEL_LENGTH(x)], char[TROWEL_LENGTH(y)])
+
+/* clang-format off */
+#define TROWEL_HOLDS(x, type) _Generic(&(x)[0][0], type *: 1, const type *: 1, default: 0)
+#define TROWEL_DOT_TAKES(acc, a, b, sum, term) \
+  (_Generic(&(acc)[0][0], sum *: 1, default: 0) && TROWEL_HOLDS(a, term) && TROWEL_HOLDS(b, term))
+#define TROWEL_DOT_FOR(sum) _Generic(sum, float: trowel_dot_float, double: trowel_dot_double, default: trowel_dot_int8)
+/* clang-format on */
+
 #endif
 
 #endif

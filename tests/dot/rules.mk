@@ -1,0 +1,1 @@
+TEST_PROGRAMS += tests/dot/run
