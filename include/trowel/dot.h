@@ -4,7 +4,7 @@
 
 #include <assert.h>
 
-#include "base.h"
+#include "maths_base.h"
 
 /* tl_dot(acc, a, b): acc[M][N] += a[M][K] * b[K][N], on arrays of float, of double, or of int8_t into int32_t, where
    sums wrap. `acc` must not overlap an operand. Lengths that only the running program knows are checked by assert. */
@@ -72,21 +72,16 @@ TROWEL_DOT_ENTRY void trowel_dot_int8(tl_index rows, tl_index columns, tl_index 
 
 #ifdef __cplusplus
 
-template <typename Type, typename Other>
-constexpr bool trowel_dot_is = false;
-template <typename Type>
-constexpr bool trowel_dot_is<Type, Type> = true;
-
 template <typename Sum, typename A, typename B, size_t M, size_t N, size_t AM, size_t K, size_t BK, size_t BN>
 TROWEL_INLINE void trowel_dot_arrays(Sum (&acc)[M][N], const A (&a)[AM][K], const B (&b)[BK][BN]) {
   static_assert(AM == M && BK == K && BN == N, TROWEL_DOT_SHAPES);
-  static_assert(trowel_dot_is<A, B>, TROWEL_DOT_TYPES);
-  if constexpr (trowel_dot_is<Sum, float> && trowel_dot_is<A, float>) {
+  static_assert(trowel_is_same<A, B>, TROWEL_DOT_TYPES);
+  if constexpr (trowel_is_same<Sum, float> && trowel_is_same<A, float>) {
     trowel_dot_float(M, N, K, acc[0], N, a[0], K, b[0], N);
-  } else if constexpr (trowel_dot_is<Sum, double> && trowel_dot_is<A, double>) {
+  } else if constexpr (trowel_is_same<Sum, double> && trowel_is_same<A, double>) {
     trowel_dot_double(M, N, K, acc[0], N, a[0], K, b[0], N);
   } else {
-    static_assert(trowel_dot_is<Sum, int32_t> && trowel_dot_is<A, int8_t>, TROWEL_DOT_TYPES);
+    static_assert(trowel_is_same<Sum, int32_t> && trowel_is_same<A, int8_t>, TROWEL_DOT_TYPES);
     trowel_dot_int8(M, N, K, acc[0], N, a[0], K, b[0], N);
   }
 }
@@ -114,8 +109,8 @@ TROWEL_INLINE void trowel_dot_arrays(Sum (&acc)[M][N], const A (&a)[AM][K], cons
    TROWEL_LENGTH((a)[0]), (b)[0], TROWEL_LENGTH((b)[0]))
 
 #define TROWEL_LENGTH(array) ((tl_index)(sizeof(array) / sizeof((array)[0])))
-#define TROWEL_IS_ARRAY(x) !__builtin_types_compatible_p(__typeof__(x), __typeof__(&(x)[0]))
-#define TROWEL_IS_MATRIX(x) (TROWEL_IS_ARRAY(x) && TROWEL_IS_ARRAY((x)[0]))
+#define TROWEL_HAS_LENGTH(x) !__builtin_types_compatible_p(__typeof__(x), __typeof__(&(x)[0]))
+#define TROWEL_IS_MATRIX(x) (TROWEL_HAS_LENGTH(x) && TROWEL_HAS_LENGTH((x)[0]))
 #define TROWEL_DOT_LENGTHS(agree, acc, a, b) (agree(acc, a) && agree((acc)[0], (b)[0]) && agree((a)[0], b))
 #define TROWEL_MATCH(x, y) (TROWEL_LENGTH(x) == TROWEL_LENGTH(y))
 /* A constant, as a variable-length array is compatible with every length. */

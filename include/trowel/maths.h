@@ -1,64 +1,80 @@
-/* Maths that vectorises, on float and double. */
+/* Maths that vectorises. A float argument gives a float; a double or an integer gives a double.
+   Every result is within 3.5 ULP over the whole range, subnormals included, when rounding is to nearest.
+   NaNs, infinities and zeros give what libm gives. errno and the floating-point flags are unspecified. */
 #ifndef TROWEL_MATHS_H
 #define TROWEL_MATHS_H
 
-#include "base.h"
+#include "maths_base.h"
+#include "maths_coefficients.h"
 
-#ifdef __TINYC__
-#include <math.h>
-#define TROWEL_LIBM(name) name
-#else
-#define TROWEL_LIBM(name) __builtin_##name
-#endif
+#define tl_exp(x) TROWEL_MATHS(trowel_exp, x, x)
+#define tl_exp2(x) TROWEL_MATHS(trowel_exp2, x, x)
+#define tl_expm1(x) TROWEL_MATHS(trowel_expm1, x, x)
+#define tl_log(x) TROWEL_MATHS(trowel_log, x, x)
+#define tl_log2(x) TROWEL_MATHS(trowel_log2, x, x)
+#define tl_log1p(x) TROWEL_MATHS(trowel_log1p, x, x)
+#define tl_sin(x) TROWEL_MATHS(trowel_sin, x, x)
+#define tl_cos(x) TROWEL_MATHS(trowel_cos, x, x)
+#define tl_tanh(x) TROWEL_MATHS(trowel_tanh, x, x)
+#define tl_erf(x) TROWEL_MATHS(trowel_erf, x, x)
+#define tl_sigmoid(x) TROWEL_MATHS(trowel_sigmoid, x, x) /* 1 / (1 + exp(-x)) */
+#define tl_rsqrt(x) TROWEL_MATHS(trowel_rsqrt, x, x)     /* 1 / sqrt(x) */
+#define tl_pow(x, y) TROWEL_MATHS(trowel_pow, (x) + (y), x, y)
 
+/* These have the bits of their namesakes in libm. */
+#define tl_sqrt(x) TROWEL_MATHS(trowel_sqrt, x, x)
+#define tl_floor(x) TROWEL_MATHS(trowel_floor, x, x)
+#define tl_ceil(x) TROWEL_MATHS(trowel_ceil, x, x)
+#define tl_trunc(x) TROWEL_MATHS(trowel_trunc, x, x)
+#define tl_round(x) TROWEL_MATHS(trowel_round, x, x) /* Halves go away from zero. */
+#define tl_rint(x) TROWEL_MATHS(trowel_rint, x, x)   /* Halves go to the even neighbour. */
+#define tl_fma(a, b, c) TROWEL_MATHS(trowel_fma, (a) + (b) + (c), a, b, c)
+
+/* The magnitude, in the promoted type of any arithmetic x. The most negative integer is its own magnitude. */
+#define tl_abs(x) TROWEL_ABS(x)
+
+#define TROWEL_MATHS_TYPES "Trowel's maths takes float, double or an integer, not long double"
+
+/* TROWEL_MATHS(name, probe, arguments...) calls name_float or name_double, by the type of the unevaluated probe. */
 #ifdef __cplusplus
-#define TROWEL_REAL(name, x) (sizeof(x) == sizeof(float) ? name##_float(x) : name##_double(x))
+template <typename Type, auto ForFloat, auto ForDouble, typename... Arguments>
+TROWEL_INLINE auto trowel_call_maths(Arguments... arguments) {
+  static_assert(!trowel_is_same<Type, long double>, TROWEL_MATHS_TYPES);
+  if constexpr (trowel_is_same<Type, float>)
+    return ForFloat(static_cast<float>(arguments)...);
+  else
+    return ForDouble(static_cast<double>(arguments)...);
+}
+#define TROWEL_MATHS(name, probe, ...) (trowel_call_maths<TROWEL_TYPE(probe), name##_float, name##_double>(__VA_ARGS__))
+#define TROWEL_ABS(x) trowel_magnitude(+(x))
 #else
-#define TROWEL_REAL(name, x) _Generic((x), float : name##_float, default : name##_double)(x)
+/* clang-format off */
+#define TROWEL_MATHS(name, probe, ...)                                              \
+  (TROWEL_REQUIRE(_Generic((probe), long double: 0, default: 1), TROWEL_MATHS_TYPES), \
+   _Generic((probe), float: name##_float, default: name##_double)(__VA_ARGS__))
+#define TROWEL_ABS(x)                                                                                    \
+  _Generic((x) + 0, TROWEL_INTEGER_CASES(trowel_magnitude), float: trowel_magnitude_float, \
+           double: trowel_magnitude_double, long double: trowel_magnitude_long_double)(x)
+/* clang-format on */
 #endif
 
-#define tl_exp(x) TROWEL_REAL(trowel_exp, x)
-#define tl_sqrt(x) TROWEL_REAL(trowel_sqrt, x)
+#define TROWEL_DEFINE_MAGNITUDE(suffix, type, magnitude) \
+  TROWEL_INLINE type TROWEL_VARIANT(trowel_magnitude, suffix)(type x) { return magnitude; }
+#define TROWEL_DEFINE_SIGNED_MAGNITUDE(suffix, type) \
+  TROWEL_DEFINE_MAGNITUDE(suffix, type, x < 0 ? (type)(0 - (unsigned type)x) : x)
+#define TROWEL_DEFINE_UNSIGNED_MAGNITUDE(suffix, type) TROWEL_DEFINE_MAGNITUDE(suffix, type, x)
+TROWEL_SIGNED_TYPES(TROWEL_DEFINE_SIGNED_MAGNITUDE)
+TROWEL_UNSIGNED_TYPES(TROWEL_DEFINE_UNSIGNED_MAGNITUDE)
+TROWEL_DEFINE_MAGNITUDE(float, float, TROWEL_LIBM(fabsf)(x))
+TROWEL_DEFINE_MAGNITUDE(double, double, TROWEL_LIBM(fabs)(x))
+TROWEL_DEFINE_MAGNITUDE(long_double, long double, TROWEL_LIBM(fabsl)(x))
 
-TROWEL_INLINE uint32_t trowel_bits_float(float x) {
-  union {
-    float real;
-    uint32_t bits;
-  } both = {x};
-  return both.bits;
-}
+#define TROWEL_PICK(for_float, for_double) for_float
+#include "maths_real.h"
+#undef TROWEL_PICK
 
-TROWEL_INLINE float trowel_from_bits_float(uint32_t bits) {
-  union {
-    uint32_t bits;
-    float real;
-  } both = {bits};
-  return both.real;
-}
-
-TROWEL_INLINE float trowel_mad_float(float a, float b, float c) {
-#if defined __FP_FAST_FMAF || defined __FMA__ || defined __ARM_FEATURE_FMA
-  return __builtin_fmaf(a, b, c);
-#else
-  return a * b + c;
-#endif
-}
-
-TROWEL_INLINE float trowel_exp_float(float x) {
-  const float shifter = 0x1.8p23f + 254;
-  x = x < -176.0f ? -176.0f : x;
-  x = x > 89.0f ? 89.0f : x;
-  float shifted = trowel_mad_float(x, 0x1.715476p0f, shifter), n = shifted - shifter;
-  float r = trowel_mad_float(n, -0x1.7f7d1cp-20f, trowel_mad_float(n, -0x1.62e4p-1f, x));
-  float p = trowel_mad_float(r, 0x1.0fa386p-7f, 0x1.573acep-5f);
-  p = trowel_mad_float(r, trowel_mad_float(r, p, 0x1.555a7ap-3f), 0x1.fffdc4p-2f);
-  p = trowel_mad_float(r, trowel_mad_float(r, p, 0x1.fffff6p-1f), 1);
-  uint32_t twice = trowel_bits_float(shifted), half = twice << 22 & 0x7f800000;
-  return p * trowel_from_bits_float(half) * trowel_from_bits_float((twice << 23) - half);
-}
-
-TROWEL_INLINE double trowel_exp_double(double x) { return TROWEL_LIBM(exp)(x); }
-TROWEL_INLINE float trowel_sqrt_float(float x) { return TROWEL_LIBM(sqrtf)(x); }
-TROWEL_INLINE double trowel_sqrt_double(double x) { return TROWEL_LIBM(sqrt)(x); }
+#define TROWEL_PICK(for_float, for_double) for_double
+#include "maths_real.h"
+#undef TROWEL_PICK
 
 #endif

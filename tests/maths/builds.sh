@@ -4,6 +4,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 status=0
 gcc=${GCC:-gcc}
+cxx=${CXX:-g++}
 clang=$(command -v clang-19 || echo clang)
 warnings='-Wall -Wextra -Werror'
 
@@ -11,6 +12,9 @@ fail() {
   echo "not ok $1"
   status=1
 }
+
+# expect NAME COMMAND...
+expect() { if "${@:2}"; then echo "ok $1"; else fail "$1"; fi; }
 
 # Does this machine have the program or the CPU flag?
 has() { command -v "$1" >/dev/null || grep -qw -- "$1" /proc/cpuinfo; }
@@ -33,7 +37,7 @@ refuses() {
   printf '#include <trowel.h>\nvoid test(void) { %s; }\n' "$3" >"$scratch/refused.c"
   if ! "$gcc" -Iinclude -fsyntax-only "$scratch/refused.c" 2>"$scratch/errors" &&
     grep -q "error.*$2" "$scratch/errors" &&
-    ! "$gcc" -xc++ -std=c++17 -Iinclude -fsyntax-only "$scratch/refused.c" 2>/dev/null; then
+    ! "$cxx" -xc++ -std=c++17 -Iinclude -fsyntax-only "$scratch/refused.c" 2>/dev/null; then
     echo "ok refuses $1"
   else
     fail "refuses $1"
