@@ -87,7 +87,7 @@ class Toolchain:
         return [flag for macro, flag in widths.items() if macro in macros]
 
     def _compiler(self) -> list[str]:
-        folders = [f"-I{self.top / folder}" for folder in ("include", "tests/harness", "tests/fuzz")]
+        folders = [f"-I{self.top / folder}" for folder in ("include", "tests/harness", "tests/fuzz", "tests/plugin")]
         return [*self.gcc, *COMMON_FLAGS, *folders]
 
     def _subject_flags(self) -> list[str]:

@@ -1,0 +1,1 @@
+$(BUILD)/lint/tests/plugin/%: LINT_FLAGS += -Itests/harness -Itests/plugin
