@@ -72,17 +72,19 @@ TROWEL_DOT_ENTRY void trowel_dot_int8(tl_index rows, tl_index columns, tl_index 
 
 #ifdef __cplusplus
 
-template <typename Sum, typename A, typename B, size_t M, size_t N, size_t AM, size_t K, size_t BK, size_t BN>
-TROWEL_INLINE void trowel_dot_arrays(Sum (&acc)[M][N], const A (&a)[AM][K], const B (&b)[BK][BN]) {
-  static_assert(AM == M && BK == K && BN == N, TROWEL_DOT_SHAPES);
-  static_assert(trowel_is_same<A, B>, TROWEL_DOT_TYPES);
-  if constexpr (trowel_is_same<Sum, float> && trowel_is_same<A, float>) {
-    trowel_dot_float(M, N, K, acc[0], N, a[0], K, b[0], N);
-  } else if constexpr (trowel_is_same<Sum, double> && trowel_is_same<A, double>) {
-    trowel_dot_double(M, N, K, acc[0], N, a[0], K, b[0], N);
+template <typename Sum, typename Left, typename Right, size_t Rows, size_t Columns, size_t LeftRows, size_t Depth,
+          size_t RightRows, size_t RightColumns>
+TROWEL_INLINE void trowel_dot_arrays(Sum (&acc)[Rows][Columns], const Left (&a)[LeftRows][Depth],
+                                     const Right (&b)[RightRows][RightColumns]) {
+  static_assert(LeftRows == Rows && RightRows == Depth && RightColumns == Columns, TROWEL_DOT_SHAPES);
+  static_assert(trowel_is_same<Left, Right>, TROWEL_DOT_TYPES);
+  if constexpr (trowel_is_same<Sum, float> && trowel_is_same<Left, float>) {
+    trowel_dot_float(Rows, Columns, Depth, acc[0], Columns, a[0], Depth, b[0], Columns);
+  } else if constexpr (trowel_is_same<Sum, double> && trowel_is_same<Left, double>) {
+    trowel_dot_double(Rows, Columns, Depth, acc[0], Columns, a[0], Depth, b[0], Columns);
   } else {
-    static_assert(trowel_is_same<Sum, int32_t> && trowel_is_same<A, int8_t>, TROWEL_DOT_TYPES);
-    trowel_dot_int8(M, N, K, acc[0], N, a[0], K, b[0], N);
+    static_assert(trowel_is_same<Sum, int32_t> && trowel_is_same<Left, int8_t>, TROWEL_DOT_TYPES);
+    trowel_dot_int8(Rows, Columns, Depth, acc[0], Columns, a[0], Depth, b[0], Columns);
   }
 }
 

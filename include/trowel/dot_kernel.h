@@ -30,7 +30,7 @@ typedef struct {
 } trowel_panel;
 
 TROWEL_INLINE trowel_matrix trowel_matrix_at(const void *start, tl_index stride, size_t element_size) {
-  const trowel_matrix matrix = {(char *)start, (tl_index)((size_t)stride * element_size)};
+  const trowel_matrix matrix = {(char *)(uintptr_t)start, (tl_index)((size_t)stride * element_size)};
   return matrix;
 }
 

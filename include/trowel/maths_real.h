@@ -8,6 +8,7 @@
 #define TROWEL_OWN(name) TROWEL_PICK(trowel_##name##_float, trowel_##name##_double)
 #define TROWEL_NUMBER(name) TROWEL_PICK(TROWEL_##name##_float, TROWEL_##name##_double)
 #define TROWEL_BUILTIN(name) TROWEL_PICK(TROWEL_LIBM(name##f), TROWEL_LIBM(name))
+#define TROWEL_LITERAL(digits) TROWEL_PICK(digits##f, digits)
 #define TROWEL_MAD TROWEL_OWN(mad)
 #define TROWEL_SELECT TROWEL_OWN(select)
 #define TROWEL_TO_BITS TROWEL_OWN(bits)
@@ -17,7 +18,6 @@
 #define TROWEL_BIAS TROWEL_PICK(127, 1023)
 #define TROWEL_EXPONENT_MASK ((TROWEL_BITS)(2 * TROWEL_BIAS + 1) << TROWEL_FRACTION_BITS)
 #define TROWEL_SIGN_MASK ((TROWEL_BITS)1 << TROWEL_PICK(31, 63))
-#define TROWEL_HALF TROWEL_PICK(0.5f, 0.5)
 #define TROWEL_INFINITY TROWEL_FROM_BITS(TROWEL_EXPONENT_MASK)
 #define TROWEL_NAN TROWEL_FROM_BITS(TROWEL_EXPONENT_MASK | TROWEL_EXPONENT_MASK >> 1)
 /* Adding this rounds a small number to an integer, which then stands in the lowest bits of the sum. */
@@ -86,7 +86,7 @@ TROWEL_INLINE TROWEL_REAL TROWEL_OWN(fma)(TROWEL_REAL a, TROWEL_REAL b, TROWEL_R
 
 /* Adding a whole half would carry the number just below it up to one. */
 TROWEL_INLINE TROWEL_REAL TROWEL_OWN(round)(TROWEL_REAL x) {
-  const TROWEL_REAL below_half = TROWEL_FROM_BITS(TROWEL_TO_BITS(TROWEL_HALF) - 1);
+  const TROWEL_REAL below_half = TROWEL_FROM_BITS(TROWEL_TO_BITS(TROWEL_LITERAL(0.5)) - 1);
   return TROWEL_BUILTIN(trunc)(x + TROWEL_OWN(or_sign)(below_half, x));
 }
 
@@ -156,8 +156,8 @@ TROWEL_INLINE TROWEL_REAL TROWEL_OWN(expm1)(TROWEL_REAL x) {
   const TROWEL_REAL bounded = TROWEL_OWN(within)(x, -64, TROWEL_PICK(89, 710));
   const TROWEL_OWN(reduced) reduced = TROWEL_OWN(reduce_by_ln2)(bounded, TROWEL_BIAS - 1, true);
   const TROWEL_REAL power = TROWEL_OWN(power_of_two)(reduced.exponent);
-  const TROWEL_REAL half = TROWEL_MAD(power, TROWEL_OWN(small_expm1)(reduced.rest), power - TROWEL_HALF);
-  return TROWEL_SELECT(TROWEL_BUILTIN(fabs)(x) < 0x1p-64f, x, half + half);
+  const TROWEL_REAL half = TROWEL_MAD(power, TROWEL_OWN(small_expm1)(reduced.rest), power - TROWEL_LITERAL(0.5));
+  return TROWEL_SELECT(TROWEL_BUILTIN(fabs)(x) < TROWEL_LITERAL(0x1p-64), x, half + half);
 }
 
 TROWEL_INLINE TROWEL_REAL TROWEL_OWN(tanh)(TROWEL_REAL x) {
@@ -169,7 +169,7 @@ TROWEL_INLINE TROWEL_REAL TROWEL_OWN(tanh)(TROWEL_REAL x) {
 /* With e = exp(-|x|), this is e / (1 + e) or 1 / (1 + e). Both terms are scaled up so that only the quotient
    underflows, and the least argument makes e zero. */
 TROWEL_INLINE TROWEL_REAL TROWEL_OWN(sigmoid)(TROWEL_REAL x) {
-  const TROWEL_REAL one = 0x1p64f,
+  const TROWEL_REAL one = TROWEL_LITERAL(0x1p64),
                     falling = TROWEL_OWN(at_least)(-TROWEL_BUILTIN(fabs)(x), TROWEL_PICK(-132.4f, -753.5));
   const TROWEL_OWN(reduced) reduced = TROWEL_OWN(reduce_by_ln2)(falling, TROWEL_BIAS + 64, true);
   const TROWEL_REAL power = TROWEL_OWN(power_of_two)(reduced.exponent);
@@ -203,7 +203,7 @@ TROWEL_INLINE TROWEL_REAL TROWEL_OWN(exponent_of)(TROWEL_BITS bits, TROWEL_REAL 
 /* n and f for a positive finite x; finite nonsense for any other. */
 TROWEL_INLINE TROWEL_OWN(parts) TROWEL_OWN(split)(TROWEL_REAL x) {
   const bool is_subnormal = x < TROWEL_OWN(power_of_two)(1);
-  const TROWEL_BITS centred = TROWEL_OWN(centre)(x * TROWEL_SELECT(is_subnormal, 0x1p64f, 1));
+  const TROWEL_BITS centred = TROWEL_OWN(centre)(x * TROWEL_SELECT(is_subnormal, TROWEL_LITERAL(0x1p64), 1));
   const TROWEL_BITS fraction = centred & ~(TROWEL_SIGN_MASK | TROWEL_EXPONENT_MASK);
   const TROWEL_REAL shifter = TROWEL_SHIFTER + TROWEL_BIAS;
   TROWEL_OWN(parts) parts;
@@ -238,7 +238,7 @@ TROWEL_INLINE TROWEL_REAL TROWEL_OWN(log2)(TROWEL_REAL x) {
 TROWEL_INLINE TROWEL_REAL TROWEL_OWN(log1p)(TROWEL_REAL x) {
   const TROWEL_REAL sum = x + 1;
   const TROWEL_BITS centred = TROWEL_OWN(centre)(sum), n = (centred & TROWEL_EXPONENT_MASK) - TROWEL_TO_BITS(1);
-  const TROWEL_REAL offset = TROWEL_MAD(TROWEL_FROM_BITS(TROWEL_TO_BITS(4) - n), 0.25f, -1);
+  const TROWEL_REAL offset = TROWEL_MAD(TROWEL_FROM_BITS(TROWEL_TO_BITS(4) - n), TROWEL_LITERAL(0.25), -1);
   const TROWEL_REAL f = TROWEL_FROM_BITS(TROWEL_TO_BITS(x) - n) + offset;
   const TROWEL_REAL exponent = TROWEL_OWN(exponent_of)(centred, TROWEL_SHIFTER + TROWEL_BIAS);
   const TROWEL_REAL usual = TROWEL_MAD(exponent, TROWEL_NUMBER(LN2), TROWEL_OWN(small_log1p)(f));
@@ -310,8 +310,8 @@ TROWEL_INLINE TROWEL_REAL TROWEL_OWN(positive_pow)(TROWEL_REAL x, TROWEL_REAL y)
 
 /* Every y past the bound is an even integer that gives what infinity does. */
 TROWEL_INLINE TROWEL_REAL TROWEL_OWN(pow)(TROWEL_REAL x, TROWEL_REAL y) {
-  y = TROWEL_OWN(within)(y, -0x1p70f, 0x1p70f);
-  const TROWEL_REAL size = TROWEL_OWN(positive_pow)(TROWEL_BUILTIN(fabs)(x), y), half = y * TROWEL_HALF;
+  y = TROWEL_OWN(within)(y, -TROWEL_LITERAL(0x1p70), TROWEL_LITERAL(0x1p70));
+  const TROWEL_REAL size = TROWEL_OWN(positive_pow)(TROWEL_BUILTIN(fabs)(x), y), half = y * TROWEL_LITERAL(0.5);
   const TROWEL_REAL if_whole = TROWEL_SELECT(TROWEL_BUILTIN(rint)(half) == half, size, TROWEL_OWN(or_sign)(size, x));
   const TROWEL_REAL if_not = TROWEL_SELECT((x < 0) & (x != -TROWEL_INFINITY), TROWEL_NAN, size);
   return TROWEL_SELECT((y == 0) | (x == 1), 1, TROWEL_SELECT(TROWEL_BUILTIN(rint)(y) == y, if_whole, if_not));
@@ -352,7 +352,8 @@ TROWEL_INLINE TROWEL_REAL TROWEL_OWN(cos)(TROWEL_REAL x) {
   const TROWEL_REAL size = TROWEL_BUILTIN(fabs)(x);
   if (__builtin_expect(size > TROWEL_LARGEST_ANGLE, 0)) return TROWEL_BUILTIN(cos)(x);
   const TROWEL_REAL shifted = TROWEL_MAD(size + TROWEL_NUMBER(PI_1) / 2, TROWEL_NUMBER(INVERSE_PI), TROWEL_SHIFTER);
-  const TROWEL_REAL r = TROWEL_OWN(reduce_by_pi)(size, TROWEL_OWN(unshift)(shifted, TROWEL_SHIFTER) - TROWEL_HALF);
+  const TROWEL_REAL r =
+      TROWEL_OWN(reduce_by_pi)(size, TROWEL_OWN(unshift)(shifted, TROWEL_SHIFTER) - TROWEL_LITERAL(0.5));
   return TROWEL_OWN(signed_sin)(r, shifted);
 }
 
