@@ -1,22 +1,34 @@
-# make deps. With `lint` or `bench` on the same command line it also installs what those need.
+# make install, uninstall and dist, with the GNU directory variables.
+include packaging/deps.mk
 
-PACKAGES += gcc g++ libc6-dev
-WANTED_PACKAGES = $(PACKAGES) $(if $(filter lint,$(GOALS)),$(LINT_PACKAGES)) $(if $(filter bench,$(GOALS)),$(BENCH_PACKAGES))
+prefix = /usr/local
+exec_prefix = $(prefix)
+bindir = $(exec_prefix)/bin
+libdir = $(exec_prefix)/lib
+includedir = $(prefix)/include
+datarootdir = $(prefix)/share
+docdir = $(datarootdir)/doc/trowel
+mandir = $(datarootdir)/man
+man1dir = $(mandir)/man1
+pkgconfigdir = $(libdir)/pkgconfig
+cmakedir = $(libdir)/cmake/Trowel
+# In GCC's own folder, $(GCC) -print-file-name=plugin, the plugin also answers to -fplugin=trowel.
+plugindir = $(libdir)/trowel
 
-.PHONY: deps missing-packages
-deps:
-	@:
-missing-packages:
-	@packaging/install-missing $(sort $(WANTED_PACKAGES))
+VERSION := $(shell sed -n 's/^.define TROWEL_VERSION "\(.*\)"/\1/p' include/trowel.h)
 
-# The rules ask the compiler questions while they are read, so the packages must come before that. Remaking an
-# included file does it: make installs, then starts again. The compiler is first, since its version names a package.
-IS_DRY_RUN := $(findstring n,$(firstword -$(MAKEFLAGS)))
-ifeq ($(filter deps,$(MAKECMDGOALS))$(MAKE_RESTARTS)$(IS_DRY_RUN),deps)
-include $(BUILD)/deps.mk
-.PHONY: deps-are-stale
-$(BUILD)/deps.mk: deps-are-stale
-	@command -v $(firstword $(GCC)) >/dev/null || packaging/install-missing gcc
-	@$(MAKE) --no-print-directory missing-packages GOALS='$(MAKECMDGOALS)'
-	@mkdir -p $(@D) && touch $@
-endif
+# The script takes these from its environment, so that no shell reads a folder's name as code.
+INSTALL_VARIABLES := DESTDIR prefix bindir libdir includedir docdir man1dir pkgconfigdir cmakedir plugindir \
+                     BUILD GCC VERSION SPARSE_SONAME SPARSE_LIBS
+$(foreach name,$(INSTALL_VARIABLES),$(eval install uninstall: export TROWEL_$(name) = $$($(name))))
+
+.PHONY: install uninstall dist
+install: all
+install uninstall:
+	@packaging/install $@
+
+DIST_FILES = $(wildcard .ci .clang-* .gitignore *.md LICENSE Makefile demo docs include lib packaging plugin tests)
+dist:
+	@mkdir -p $(BUILD)
+	tar --create --gzip --file $(BUILD)/trowel-$(VERSION).tar.gz --transform 's,^,trowel-$(VERSION)/,S' \
+	  --sort=name --owner=0 --group=0 --numeric-owner --exclude=__pycache__ $(DIST_FILES)
