@@ -17,6 +17,7 @@ LINT_FLAGS = -Iinclude
 $(BUILD)/lint/plugin/%.c.ok: LINT_FLAGS += $(PLUGIN_CORE_FLAGS)
 $(BUILD)/lint/tests/unit/%.c.ok: LINT_FLAGS += $(PLUGIN_CORE_FLAGS)
 $(BUILD)/lint/plugin/%.cc.ok: LINT_FLAGS += $(PLUGIN_BRIDGE_FLAGS)
+$(BUILD)/lint/tests/%.cc.ok: LINT_FLAGS += -std=c++17
 
 .PHONY: lint lint-format lint-tidy lint-warnings
 lint: lint-format lint-tidy lint-warnings
