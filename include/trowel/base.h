@@ -23,17 +23,13 @@ typedef ptrdiff_t tl_index;
 #ifdef __cplusplus
 template <typename Type>
 Type trowel_value_of(Type);
-template <typename Type>
-constexpr Type trowel_zero() {
-  return Type();
-}
 template <bool Holds>
 constexpr void trowel_require(const char *) {
   static_assert(Holds, "a Trowel macro is misused: the message is on the line that requires this");
 }
 #define TROWEL_TYPE(...) decltype(trowel_value_of(__VA_ARGS__))
 #define TROWEL_CAST(type, ...) static_cast<type>(__VA_ARGS__)
-#define TROWEL_ZERO(type) trowel_zero<type>()
+#define TROWEL_ZERO(type) type()
 #define TROWEL_REQUIRE(condition, message) trowel_require<(condition)>(message)
 #else
 #define TROWEL_TYPE(...) __typeof__(((void)0, (__VA_ARGS__)))

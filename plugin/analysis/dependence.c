@@ -1,0 +1,249 @@
+#include "analysis/dependence.h"
+
+#include <stdlib.h>
+
+#include "analysis/footprint.h"
+#include "analysis/inspector.h"
+#include "analysis/pointer.h"
+#include "ir/attempt.h"
+#include "ir/logic.h"
+#include "ir/target.h"
+
+/* Hazards on one distance that lie this close are tested as one. */
+enum { MERGED_BYTES = 256, MAX_ROW_SHIFT = 4 };
+
+/* The distances, both ends excluded, at which two accesses with one stride collide. */
+typedef struct {
+  Node *distance, *span; /* without its constant; how far a step reaches */
+  int64_t low, high;
+} Hazard;
+
+typedef struct {
+  const Statement *statement;
+  const Loop *loop;
+  Scope *varying;
+  Box *box;
+  Block accesses;
+  Map nests; /* access -> the inner Loops around it, innermost first */
+  Map measuring;
+  LIST(Hazard *) hazards;
+  Node *trips;
+  Independence result;
+} Checker;
+
+static const char *const unknown_overlap =
+    "two of its accesses may overlap in a way that no test before the loop can rule out; move one to a loop of its own";
+static const char *const certain_overlap =
+    "one lane's access overlaps a nearby lane's store; write to another array, or load into a tile first";
+
+static void record_nests(Checker *checker, Block block, Loops around) {
+  FOR_EACH(statement, block) {
+    Loops *kept = NEW(Loops);
+    if (statement->loop) PUSH(*kept, statement->loop);
+    FOR_EACH(loop, around) PUSH(*kept, loop);
+    map_put(&checker->nests, statement, kept);
+    if (statement->loop) record_nests(checker, statement->loop->body, *kept);
+  }
+}
+
+static Loops nest_of(const Checker *checker, const Statement *access) {
+  return *(Loops *)map_get(&checker->nests, access);
+}
+
+static bool share_inner_loop(const Checker *checker, const Statement *first, const Statement *second) {
+  Loops a = nest_of(checker, first), b = nest_of(checker, second);
+  return a.count && b.count && a.items[a.count - 1] == b.items[b.count - 1];
+}
+
+static void demand(Checker *checker, Node *condition) {
+  if (!condition) decline(unknown_overlap);
+  if (is_false(condition)) decline(certain_overlap);
+  checker->result.condition = both(checker->result.condition, both(checker->box->condition, condition));
+}
+
+static void measure(Checker *checker, const Statement *access);
+
+static Node *footprints_apart(Checker *checker, const Statement *first, const Statement *second) {
+  measure(checker, first);
+  measure(checker, second);
+  return are_apart(checker->box, first, second);
+}
+
+/* An inspector reads memory as it is before the loop, which is right only if no store of the loop changes it. */
+static void demand_unchanged(Checker *checker, const Statement *load) {
+  FOR_EACH(store, checker->accesses) {
+    if (store->kind != STORE || !may_alias(load, store) || !target.load_may_see_store(load->site, store->site))
+      continue;
+    Walk a = walk_of(load, checker->loop->counter, checker->varying),
+         b = walk_of(store, checker->loop->counter, checker->varying);
+    bool may_be_in_place = a.pattern == CONTIGUOUS && a.stride == b.stride && b.pattern == CONTIGUOUS &&
+                           load->order < store->order && !depends(checker->box->scope, a.origin) &&
+                           !depends(checker->box->scope, b.origin) && !share_inner_loop(checker, load, store);
+    Node *apart = footprints_apart(checker, load, store);
+    demand(checker, may_be_in_place ? either(equal(distance(a.origin, b.origin), index_constant(0)), apart) : apart);
+  }
+}
+
+static void measure(Checker *checker, const Statement *access) {
+  Interval bytes;
+  if (find_footprint(checker->box, access, &bytes)) return;
+  if (map_get(&checker->measuring, access)) decline(unknown_overlap);
+  map_put(&checker->measuring, access, access);
+  Inspector inspector = inspect(checker->statement, checker->box, access);
+  FOR_EACH(load, inspector.steering_loads) demand_unchanged(checker, load);
+  emit_all(&checker->result.inspectors, inspector.code, checker->result.condition);
+  set_bounds(checker->box, inspector.subject, inspector.bounds);
+  FOR_EACH(load, inspector.other_loads) demand_unchanged(checker, load);
+}
+
+/* Accesses with one constant stride, where `earlier` is made first in a step. */
+typedef struct {
+  const Statement *earlier, *later;
+  Walk earlier_walk, later_walk;
+  int nearest; /* the least lane distance that matters: zero if scheduling swapped the two */
+} Pair;
+
+static void limit_lanes(Checker *checker, const Pair *pair, int64_t gap) {
+  int64_t stride = pair->earlier_walk.stride->value, trips = constant_trips(checker->loop);
+  for (int lanes = pair->nearest; lanes < checker->result.lanes && (trips < 0 || lanes < trips); lanes++) {
+    int64_t apart = (int64_t)((uint64_t)gap - (uint64_t)stride * (uint64_t)lanes);
+    if (apart <= -access_bytes(pair->later) || apart >= access_bytes(pair->earlier)) continue;
+    if (lanes < 2) decline(certain_overlap);
+    checker->result.lanes = 1 << (31 - __builtin_clz(lanes));
+  }
+}
+
+static Node *step_span(const Checker *checker, Node *stride) {
+  return multiply(stride, plus(minimum(checker->trips, index_constant(checker->result.lanes)), -1));
+}
+
+/* Turned so that the stride is positive: the pair collides if low < distance < high + span. */
+static Hazard hazard_of(const Checker *checker, const Pair *pair, Node *gap) {
+  int64_t stride = pair->earlier_walk.stride->value;
+  int before = access_bytes(stride < 0 ? pair->earlier : pair->later),
+      after = access_bytes(stride < 0 ? pair->later : pair->earlier);
+  Form variable_part = *form_of(stride < 0 ? unary(OP_NEGATE, gap) : gap);
+  int64_t offset = variable_part.constant;
+  variable_part.constant = 0;
+  return (Hazard){form_node(&variable_part), step_span(checker, index_constant(llabs(stride))),
+                  llabs(stride) * pair->nearest - before - offset, after - offset};
+}
+
+static void add_hazard(Checker *checker, Hazard hazard) {
+  FOR_EACH(known, checker->hazards) {
+    if (known->distance != hazard.distance || known->span != hazard.span ||
+        llabs(known->low - hazard.low) > MERGED_BYTES)
+      continue;
+    if (hazard.low < known->low) known->low = hazard.low;
+    if (hazard.high > known->high) known->high = hazard.high;
+    return;
+  }
+  PUSH(checker->hazards, NEW(Hazard));
+  *checker->hazards.items[checker->hazards.count - 1] = hazard;
+}
+
+static Node *avoids(const Hazard *hazard) {
+  Node *position = convert(SIZE_TYPE_64, plus(hazard->distance, -hazard->low - 1));
+  return at_most(convert(SIZE_TYPE_64, plus(hazard->span, hazard->high - hazard->low - 1)), position);
+}
+
+/* Both accesses walk the same rows of an inner loop, a whole number of rows apart, and a step stays in its row. */
+static Node *rows_are_apart(Checker *checker, const Pair *pair, Node *gap) {
+  Loops loops = nest_of(checker, pair->earlier);
+  if (pair->nearest == 0 || loops.count == 0 || access_bytes(pair->earlier) != access_bytes(pair->later))
+    return truth(false);
+  if (llabs(pair->earlier_walk.stride->value) < access_bytes(pair->earlier)) return truth(false);
+  Linear row;
+  bool is_aligned = is_value(gap, 0);
+  if (loops.count == 1 &&
+      as_linear(form_of(to_index(pair->earlier_walk.origin)), loops.items[0]->counter, checker->box->scope, &row))
+    for (int shift = -MAX_ROW_SHIFT; shift <= MAX_ROW_SHIFT; shift++)
+      is_aligned |= is_value(difference(gap, times(row.slope, shift)), 0);
+  Node *reach = plus(step_span(checker, unary(OP_ABS, pair->earlier_walk.stride)), access_bytes(pair->earlier));
+  Node *condition = is_injective(checker->box->scope, pair->earlier_walk.origin, reach, loops);
+  if (!condition || !is_aligned) return truth(false);
+  return is_value(gap, 0) ? condition : both(condition, at_most(reach, unary(OP_ABS, row.slope)));
+}
+
+/* The origins move with inner loops, so the distance is an interval. */
+static void check_moving_pair(Checker *checker, const Pair *pair, Node *gap) {
+  Node *safe = rows_are_apart(checker, pair, gap);
+  Interval a, b;
+  if (find_bounds(checker->box, form_of(to_index(pair->earlier_walk.origin)), &a) &&
+      find_bounds(checker->box, form_of(to_index(pair->later_walk.origin)), &b)) {
+    bool descends = pair->earlier_walk.stride->value < 0;
+    Node *least = difference(b.low, a.high), *most = difference(b.high, a.low);
+    Hazard near = hazard_of(checker, pair, descends ? least : most),
+           far = hazard_of(checker, pair, descends ? most : least);
+    safe = either(safe, either(at_most(near.distance, index_constant(near.low)),
+                               at_most(plus(far.span, far.high), far.distance)));
+  } else if (is_false(safe)) {
+    safe = footprints_apart(checker, pair->earlier, pair->later);
+  }
+  demand(checker, safe);
+}
+
+static void check_runtime_stride(Checker *checker, const Pair *pair, Node *gap) {
+  int first = access_bytes(pair->earlier), second = access_bytes(pair->later);
+  /* Lanes do not meet if each one's two accesses lie within one stride. */
+  Node *reach = plus(unary(OP_ABS, gap), first > second ? first : second);
+  Node *in_place = pair->nearest ? at_most(reach, unary(OP_ABS, pair->earlier_walk.stride)) : truth(false);
+  demand(checker, is_constant(gap) && pair->nearest
+                      ? in_place
+                      : either(footprints_apart(checker, pair->earlier, pair->later), in_place));
+}
+
+static void check_pair(Checker *checker, const Statement *earlier, const Statement *later, bool is_swapped) {
+  Node *counter = checker->loop->counter;
+  Pair pair = {earlier, later, walk_of(earlier, counter, checker->varying), walk_of(later, counter, checker->varying),
+               !is_swapped};
+  Node *stride = pair.earlier_walk.stride;
+  if (!stride || stride != pair.later_walk.stride || depends(checker->box->scope, stride)) {
+    demand(checker, earlier == later ? NULL : footprints_apart(checker, earlier, later));
+    return;
+  }
+  Node *gap = distance(pair.earlier_walk.origin, pair.later_walk.origin);
+  bool moves =
+      depends(checker->box->scope, pair.earlier_walk.origin) || depends(checker->box->scope, pair.later_walk.origin);
+  /* Outside inner loops, one origin that is loaded anew in each step still has one value in that step. */
+  if (!nest_of(checker, earlier).count && !nest_of(checker, later).count && is_constant(gap)) moves = false;
+  bool is_small = is_constant(stride) && is_between(stride, -INT32_MAX, INT32_MAX);
+  if (!is_small && moves)
+    demand(checker, footprints_apart(checker, earlier, later));
+  else if (!is_small)
+    check_runtime_stride(checker, &pair, gap);
+  else if (moves)
+    check_moving_pair(checker, &pair, gap);
+  else if (is_constant(gap))
+    limit_lanes(checker, &pair, gap->value);
+  else
+    add_hazard(checker, hazard_of(checker, &pair, gap));
+}
+
+static void check_accesses(Checker *checker, const Statement *earlier, const Statement *later) {
+  bool is_swapped = earlier->order > later->order, repeats = share_inner_loop(checker, earlier, later);
+  if ((earlier->kind == LOAD && later->kind == LOAD) || !may_alias(earlier, later)) return;
+  if (earlier == later && !repeats) return; /* its lanes are stored in order */
+  /* A load that overtakes a store matters only if it could have read what that wrote. */
+  if (earlier->kind != LOAD || target.load_may_see_store(earlier->site, later->site))
+    check_pair(checker, earlier, later, is_swapped);
+  if (repeats && earlier != later) check_pair(checker, later, earlier, false);
+}
+
+Independence check_dependences(const Statement *loop, Scope *varying, const Map *updates, int lanes) {
+  Checker checker = {
+      .statement = loop, .loop = loop->loop, .varying = varying, .result = {.lanes = lanes, .condition = truth(true)}};
+  if (loop->loop->is_independent) return checker.result;
+  checker.box = box_of_loop(loop->loop);
+  checker.accesses = all_accesses(loop->loop->body);
+  checker.trips = difference(loop->loop->end, loop->loop->begin);
+  record_nests(&checker, loop->loop->body, (Loops){0});
+  for (int later = 0; later < checker.accesses.count; later++)
+    for (int earlier = 0; earlier <= later; earlier++) {
+      const Statement *first = checker.accesses.items[earlier], *second = checker.accesses.items[later];
+      spend(1);
+      if (map_get(updates, second) != first) check_accesses(&checker, first, second);
+    }
+  FOR_EACH(hazard, checker.hazards) demand(&checker, avoids(hazard));
+  return checker.result;
+}

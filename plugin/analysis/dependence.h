@@ -1,0 +1,19 @@
+/* Whether a lane loop may run several lanes at once. A vector step does each statement for all its lanes before the
+   next statement, so it is wrong where a later statement of an earlier lane touches what an earlier statement of a
+   later lane does, and one of the two writes. */
+#ifndef TROWEL_ANALYSIS_DEPENDENCE_H
+#define TROWEL_ANALYSIS_DEPENDENCE_H
+
+#include "analysis/scope.h"
+
+typedef struct {
+  int lanes;        /* the most lanes that a step may have */
+  Block inspectors; /* lane loops that measure the range of gathered indices; they run first */
+  Node *condition;  /* what must hold at run time */
+} Independence;
+
+/* The body is in the order of the vector code, and Statement.order tells the source's. `updates` maps a store to
+   the load that it makes lane by lane together with it. Declines if no test can make steps safe. */
+Independence check_dependences(const Statement *loop, Scope *varying, const Map *updates, int lanes);
+
+#endif

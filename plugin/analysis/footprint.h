@@ -1,0 +1,19 @@
+/* The stretch of memory that an access covers over a nest, and run-time tests built on it. */
+#ifndef TROWEL_ANALYSIS_FOOTPRINT_H
+#define TROWEL_ANALYSIS_FOOTPRINT_H
+
+#include "analysis/bounds.h"
+
+typedef LIST(const Loop *) Loops;
+
+/* The first byte, and the one past the last. */
+bool find_footprint(Box *box, const Statement *access, Interval *bytes);
+
+/* The condition that two accesses share no byte over the box, or null if one of them has no bounds. */
+Node *are_apart(Box *box, const Statement *first, const Statement *second);
+
+/* The condition that different iterations of the loops, innermost first, give the access different bytes.
+   `reach` is how many bytes one iteration covers. Null if the address is not linear in their counters. */
+Node *is_injective(Scope *scope, Node *address, Node *reach, Loops loops);
+
+#endif

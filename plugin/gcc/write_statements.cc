@@ -1,0 +1,74 @@
+/* Memory accesses, calls and hints. */
+#include "gcc/writer.h"
+
+namespace trowel {
+
+namespace {
+
+/* A scalar access keeps its type's alias set. A vector may span several of the source's accesses, and has none. */
+tree alias_pointer_type(const Statement *access) {
+  if (access->site && !is_vector(access_type(access))) {
+    tree reference = reference_of(access->site);
+    if (get_alias_set(reference) == get_alias_set(TREE_TYPE(reference)))
+      return build_pointer_type(TREE_TYPE(reference));
+  }
+  return build_pointer_type(char_type_node);
+}
+
+tree asm_operand(const char *constraint, tree value) {
+  return build_tree_list(build_tree_list(NULL_TREE, build_string((int)strlen(constraint) + 1, constraint)), value);
+}
+
+} // namespace
+
+tree Builder::access(const Statement *access, tree address, int64_t offset, tree value, tree mask) {
+  Type type = access_type(access);
+  tree alias = alias_pointer_type(access), accessed = write_type(type);
+  int alignment = BITS_PER_UNIT * (access->site ? std::min(access->site->alignment, type.bits / 8) : 1);
+  if (mask) {
+    address = assign(ptr_type_node, POINTER_PLUS_EXPR, address, size_int(offset));
+    tree promise = build_int_cst(alias, alignment);
+    if (!value) return call(build_masked_load(address, promise, mask, accessed), accessed);
+    return call(gimple_build_call_internal(IFN_MASK_STORE, 4, address, promise, mask, value), void_type_node);
+  }
+  if (access->is_streaming) { /* Integers stream only as 64-bit elements. */
+    if (type.kind != KIND_FLOAT || type.bits < 32) accessed = write_type(with_lanes(INDEX_TYPE, type_bytes(type) / 8));
+    alignment = BITS_PER_UNIT * type_bytes(type);
+  }
+  tree reference = build2(MEM_REF, build_aligned_type(accessed, alignment), address, build_int_cst(alias, offset));
+  if (!value) return assign(reference);
+  gassign *store = gimple_build_assign(reference, cast(accessed, value));
+  gimple_assign_set_nontemporal_move(store, access->is_streaming);
+  append(store);
+  return NULL_TREE;
+}
+
+void Builder::barrier(tree address) {
+  vec<tree, va_gc> *inputs = nullptr, *outputs = nullptr;
+  if (address) {
+    tree object = TREE_OPERAND(gimple_assign_rhs1(SSA_NAME_DEF_STMT(address)), 0);
+    vec_safe_push(inputs, asm_operand("m", object));
+    vec_safe_push(outputs, asm_operand("=m", object));
+  }
+  gasm *nothing = gimple_build_asm_vec("", inputs, outputs, nullptr, nullptr);
+  gimple_asm_set_volatile(nothing, !address);
+  append(nothing);
+}
+
+tree Builder::statement(const Statement *statement, tree address, int64_t offset, tree value, tree mask,
+                        const std::vector<tree> &arguments) {
+  switch (statement->kind) {
+  case LOAD:
+  case STORE: return access(statement, address, offset, value, mask);
+  case PREFETCH:
+    return call(builtin_decl_explicit(BUILT_IN_PREFETCH),
+                {assign(ptr_type_node, POINTER_PLUS_EXPR, address, size_int(offset))});
+  case FENCE: return call(x86_builtin("sfence"), {});
+  case BARRIER: barrier(address); return NULL_TREE;
+  default: break;
+  }
+  tree result = call(gimple_call_fndecl(static_cast<gimple *>(statement->site->handle)), arguments);
+  return statement->result ? cast(write_type(statement->result->type), result) : NULL_TREE;
+}
+
+} // namespace trowel

@@ -1,0 +1,46 @@
+/* IR to GIMPLE, one operation at a time. write.cc decides nothing but where each goes. */
+#ifndef TROWEL_GCC_WRITER_H
+#define TROWEL_GCC_WRITER_H
+
+#include "gcc/bridge.h"
+
+namespace trowel {
+
+/* Appends statements to the end of one block. */
+class Builder {
+ public:
+  Builder(basic_block block, location_t position) : block(block), position(position) {}
+
+  void append(gimple *statement);
+  tree assign(tree type, tree_code code, tree first, tree second = NULL_TREE, tree third = NULL_TREE);
+  tree assign(tree expression);
+  tree call(gcall *call, tree type);
+  tree call(tree function, const std::vector<tree> &arguments);
+
+  /* The same value or, for vectors, the same bits in another type. */
+  tree cast(tree type, tree value);
+
+  tree leaf(const Node *node);
+  tree operation(const Node *node, const std::vector<tree> &operands);
+
+  /* Makes a load, store, call or hint. `address` is without the constant `offset`. Returns the result, if any. */
+  tree statement(const Statement *statement, tree address, int64_t offset, tree value, tree mask,
+                 const std::vector<tree> &arguments);
+
+ private:
+  tree wrapping(tree_code code, tree type, tree first, tree second);
+  tree conversion(const Node *node, tree operand);
+  tree function(const Node *node, const std::vector<tree> &operands);
+  tree constructor(tree type, const std::vector<tree> &elements);
+  tree splat_of(const Node *node, tree scalar);
+  tree any_lane(const Node *node, tree mask);
+  tree access(const Statement *statement, tree address, int64_t offset, tree value, tree mask);
+  void barrier(tree address);
+
+  basic_block block;
+  location_t position;
+};
+
+} // namespace trowel
+
+#endif

@@ -1,0 +1,184 @@
+/* Accesses whose address is the same in every iteration. */
+#include "analysis/pointer.h"
+#include "ir/logic.h"
+#include "ir/target.h"
+#include "lower/lowering.h"
+
+/* The condition that some iteration passes the guard, or null if that cannot be known beforehand. */
+static Node *some_lane_passes(const Loop *loop, Node *guard, Scope *scope) {
+  Node *condition = truth(true), *begin = loop->begin, *end = loop->end;
+  FOR_EACH(literal, conjuncts(guard)) {
+    Node *threshold = is_counted(loop) ? threshold_of(literal, loop->counter, scope) : NULL;
+    if (!depends(scope, literal))
+      condition = both(condition, literal);
+    else if (!threshold)
+      return NULL;
+    else if (literal->op == OP_NOT)
+      begin = threshold_extreme(OP_MAX, begin, threshold);
+    else
+      end = threshold_extreme(OP_MIN, end, threshold);
+  }
+  return begin == loop->begin && end == loop->end ? condition : both(condition, less(begin, end));
+}
+
+static Block stores_that_may_change(const Statement *load, Block effects) {
+  Block stores = {0};
+  FOR_EACH(store, effects)
+    if (store->kind == STORE && may_alias(load, store) && target.load_may_see_store(load->site, store->site))
+      PUSH(stores, store);
+  return stores;
+}
+
+/* The condition that the access shares no byte with any of the others, or null. */
+static Node *is_apart_from(Box *box, const Statement *access, Block others) {
+  Node *condition = truth(true);
+  FOR_EACH(other, others) {
+    Node *apart = other->result || other->value ? are_apart(box, access, other) : NULL;
+    if (!apart) return NULL;
+    condition = both(condition, apart);
+  }
+  condition = both(box->condition, condition);
+  return is_false(condition) ? NULL : condition;
+}
+
+typedef struct {
+  Block hoisted, kept;
+  Block tested; /* the hoisted loads that a store may change */
+} Hoisting;
+
+/* A load that depends on a tested one could fault on a stale value, unless the first iteration makes it too. */
+static Hoisting choose_loads(const Lowering *lowering, Block effects, bool may_test) {
+  const Loop *loop = lowering->current->loop;
+  Hoisting hoisting = {0};
+  Scope *scope = scope_of_variable(loop->counter), *unproved = NEW(Scope);
+  FOR_EACH(carried, loop->carried) scope_add(scope, carried->inside);
+  bool follows_store = false;
+  FOR_EACH(statement, loop->body) {
+    bool is_invariant = statement->kind == LOAD && !depends(scope, statement->address);
+    Node *wanted = is_invariant ? some_lane_passes(loop, statement->guard, scope) : NULL;
+    bool needs_test = wanted && stores_that_may_change(statement, effects).count;
+    bool is_risky = (follows_store || depends(scope, statement->guard)) && statement_depends(unproved, statement);
+    if (!wanted || is_risky || (needs_test && !may_test)) {
+      PUSH(hoisting.kept, statement);
+      scope_add_block(scope, block_of(statement));
+      FOR_EACH(effect, memory_effects(statement)) follows_store |= effect->kind == STORE;
+      continue;
+    }
+    Statement *load = emit_copy(&hoisting.hoisted, statement);
+    load->guard = both(is_entered(lowering), wanted);
+    if (needs_test) PUSH(hoisting.tested, load);
+    if (needs_test || statement_depends(unproved, statement)) scope_add(unproved, load->result);
+  }
+  return hoisting;
+}
+
+bool hoist_loads(Lowering *lowering, bool may_test) {
+  Block effects = memory_effects(lowering->current);
+  Hoisting hoisting = choose_loads(lowering, effects, may_test);
+  if (hoisting.hoisted.count == 0) return false;
+  Loop *loop = with_body(lowering->current->loop, hoisting.kept);
+  Box *box = hoisting.tested.count ? box_of_loop(loop) : NULL;
+  Node *condition = truth(true);
+  FOR_EACH(load, hoisting.tested) {
+    Node *apart = is_apart_from(box, load, stores_that_may_change(load, effects));
+    if (!apart) return hoist_loads(lowering, false);
+    condition = both(condition, apart);
+  }
+  FOR_EACH(load, hoisting.hoisted)
+    if (load->site && loop->is_lane && !load->is_unreported) load->site->remark = "uniform, mask: none, hoisted";
+  Node *is_empty = negation(is_entered(lowering));
+  emit_all(&lowering->before, hoisting.hoisted, truth(true));
+  require(lowering, either(condition, is_empty));
+  set_loop(lowering, loop);
+  return true;
+}
+
+/* The accesses of a loop's own body to one invariant address. */
+typedef struct {
+  const Statement *store;
+  Map members;
+  Block others;     /* accesses elsewhere that may alias it */
+  Node *is_read;    /* when the memory may be read before the loop; false if it need not be */
+  Node *is_written; /* when it is written, or null if only the loop can tell */
+} Accumulator;
+
+static Node *is_inside_tile(const Statement *access) {
+  Node *tile = tile_of(access->address);
+  if (!tile || !tile->object->bytes) return NULL;
+  Node *offset = convert(SIZE_TYPE_64, canonical(offset_of(access->address)));
+  return at_most(offset, constant(SIZE_TYPE_64, tile->object->bytes - access_bytes(access)));
+}
+
+static bool find_accumulator(const Statement *statement, const Statement *store, Scope *scope, Accumulator *found) {
+  const Loop *loop = statement->loop;
+  *found = (Accumulator){.store = store, .is_read = truth(false), .is_written = truth(false)};
+  FOR_EACH(access, loop->body) {
+    if (!is_access(access) || !same_type(access_type(access), access_type(store)) ||
+        !same_address(access->address, store->address))
+      continue;
+    map_put(&found->members, access, access);
+    Node *wanted = some_lane_passes(loop, access->guard, scope);
+    if (access->kind == STORE) {
+      found->is_written = wanted && found->is_written ? either(found->is_written, wanted) : NULL;
+      continue;
+    }
+    if (!wanted && implies(access->guard, found->is_read)) continue;
+    if (!wanted && !(wanted = is_inside_tile(store))) return false;
+    found->is_read = either(found->is_read, wanted);
+  }
+  FOR_EACH(other, memory_effects(statement))
+    if (!map_get(&found->members, other) && may_alias(other, store)) PUSH(found->others, other);
+  return true;
+}
+
+static void promote(Lowering *lowering, const Accumulator *accumulator) {
+  const Statement *store = accumulator->store;
+  Type type = access_type(store), flag_type = scalar_type(KIND_SIGNED, 32);
+  Node *entered = is_entered(lowering);
+  Loop *loop = with_body(lowering->current->loop, (Block){0});
+  Node *initial =
+      emit_load(&lowering->before, store->site, both(entered, accumulator->is_read), type, store->address)->result;
+  Carried *value = add_carried(loop, initial),
+          *flag = accumulator->is_written ? NULL : add_carried(loop, constant(flag_type, 0));
+  FOR_EACH(statement, lowering->current->loop->body) {
+    if (!map_get(&accumulator->members, statement)) {
+      PUSH(loop->body, statement);
+      continue;
+    }
+    if (statement->site && loop->is_lane) statement->site->remark = "uniform, kept in a register";
+    if (statement->kind == LOAD) {
+      emit_bind(&loop->body, statement->result, value->next);
+      continue;
+    }
+    value->next = choose(statement->guard, statement->value, value->next);
+    if (flag) flag->next = choose(statement->guard, constant(flag_type, 1), flag->next);
+  }
+  Node *is_written = flag ? negation(equal(flag->result, flag->initial)) : accumulator->is_written;
+  emit_store(&lowering->after, store->site, both(entered, is_written), store->address, value->result);
+  set_loop(lowering, loop);
+  rewrite_current(lowering, &(Rewriter){0});
+}
+
+static bool promote_one(Lowering *lowering, bool may_test) {
+  const Loop *loop = lowering->current->loop;
+  Scope *scope = scope_of(loop);
+  Accumulator accumulator;
+  FOR_EACH(store, loop->body) {
+    if (store->kind != STORE || depends(scope, store->address) ||
+        !find_accumulator(lowering->current, store, scope, &accumulator))
+      continue;
+    if (accumulator.others.count && !may_test) continue;
+    Node *apart = is_apart_from(box_of_loop(loop), store, accumulator.others);
+    if (!apart) continue;
+    require(lowering, either(apart, negation(is_entered(lowering))));
+    promote(lowering, &accumulator);
+    return true;
+  }
+  return false;
+}
+
+bool promote_accumulators(Lowering *lowering, bool may_test) {
+  bool has_changed = false;
+  while (promote_one(lowering, may_test)) has_changed = true;
+  return has_changed;
+}

@@ -1,0 +1,71 @@
+/* A loop on its way to vector code, and the steps that prepare it. Each step replaces `current` by a loop that
+   defines the same results. */
+#ifndef TROWEL_LOWER_LOWERING_H
+#define TROWEL_LOWER_LOWERING_H
+
+#include "analysis/footprint.h"
+#include "analysis/mask.h"
+#include "ir/rewrite.h"
+
+typedef struct {
+  const Statement *original;
+  Statement *current;
+  Block before, after; /* `before` carries its own guards; `after` runs under the condition */
+  Node *condition;     /* where it fails, the original runs instead */
+  Node **results;      /* the original's results, where the condition holds */
+} Lowering;
+
+/* What surrounds a lane loop. */
+typedef struct {
+  Loops loops;    /* innermost first */
+  Node **streams; /* the condition under which the outermost statement has made streaming stores */
+  int first_id;   /* variables from this id on are defined inside the outermost statement */
+} Surroundings;
+
+Lowering begin_lowering(const Statement *loop);
+void require(Lowering *lowering, Node *condition);
+
+/* The guard under which the current loop runs at least once. */
+Node *is_entered(const Lowering *lowering);
+
+/* Emits `code`, which stands for the current loop, with what goes around it and the fallback. */
+void finish_lowering(const Lowering *lowering, Block code, Block *out);
+
+/* Copies the current loop through the rewriter, which also dissolves its binds, and drops what is dead in it. */
+void rewrite_current(Lowering *lowering, Rewriter *rewriter);
+
+/* Replaces the current loop by one with the same variables. */
+void set_loop(Lowering *lowering, Loop *loop);
+
+static inline Block block_of(Statement *statement) {
+  Block block = {0};
+  PUSH(block, statement);
+  return block;
+}
+
+/* cuts.c: turns comparisons of linear indices into cuts. */
+void normalise_masks(Lowering *lowering);
+Node *condition_as_cuts(Axis *axis, Node *condition);
+
+/* trim.c: drops the lanes at both ends that do nothing. Returns whether it did. */
+bool trim(Lowering *lowering);
+
+/* hoist.c: moves invariant loads out; keeps an accumulator that lives in memory in a carried value.
+   With `may_test`, also where only a run-time test shows it to be right. Each returns whether it changed the loop. */
+bool hoist_loads(Lowering *lowering, bool may_test);
+bool promote_accumulators(Lowering *lowering, bool may_test);
+
+/* addresses.c: makes addresses linear by doing 32-bit arithmetic in 64 bits; and also by making an access through
+   a clamp or a choice into one masked access for each case. */
+void widen_indices(Lowering *lowering);
+void linearise_addresses(Lowering *lowering);
+
+/* split.c: cuts the axis into runs within which no index wraps, and hands each run's loop to `lower`.
+   Returns false if there is nothing to cut. */
+typedef void LowerRun(const Statement *run, const Surroundings *, Block *out);
+bool split_into_runs(const Statement *loop, LowerRun *lower, const Surroundings *surroundings, Block *out);
+
+/* narrow.c: does integer arithmetic in the narrowest lanes that give the same result. */
+void narrow_arithmetic(Lowering *lowering);
+
+#endif

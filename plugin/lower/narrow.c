@@ -1,0 +1,114 @@
+/* C widens bytes and shorts to int before any arithmetic. Ranges often show that narrower lanes give the same. */
+#include "analysis/pointer.h"
+#include "lower/lowering.h"
+
+typedef struct {
+  Rewriter rewriter;
+  const Loop *loop;
+  Scope *varying;
+  int least_bits; /* of any access: narrower lanes than that would only add conversions */
+  Map truncated[2][3];
+} Narrower;
+
+static bool keeps_low_bits(const Node *node, int bits) {
+  switch (node->op) {
+  case OP_ADD:
+  case OP_SUBTRACT:
+  case OP_AND:
+  case OP_OR:
+  case OP_XOR:
+  case OP_NOT:
+  case OP_NEGATE:
+  case OP_SELECT: return true;
+  case OP_MULTIPLY: return bits > 8; /* no target multiplies or shifts bytes well */
+  case OP_SHIFT_LEFT: return bits > 8 && is_between(node->operands[1], 0, bits - 1);
+  default: return false;
+  }
+}
+
+/* The node converted to a type that is no wider, computed in that type where it can be. */
+static Node *truncated(Narrower *narrower, Node *node, Type type) {
+  if (!depends(narrower->varying, node)) return convert(type, node);
+  if (node->op == OP_CONVERT && is_integer(node->operands[0]->type) && node->operands[0]->type.bits > type.bits)
+    return truncated(narrower, node->operands[0], type);
+  if (node->type.bits == type.bits) return convert(type, rewrite(&narrower->rewriter, node));
+  if (type.bits == 8 && node->type.bits > 16 && !keeps_low_bits(node, 8) && keeps_low_bits(node, 16))
+    return convert(type, truncated(narrower, node, with_bits(type, 16)));
+  if (!keeps_low_bits(node, type.bits)) return convert(type, rewrite(&narrower->rewriter, node));
+  Map *known = &narrower->truncated[type.kind == KIND_SIGNED][__builtin_ctz(type.bits / 8)];
+  if (map_get(known, node)) return map_get(known, node);
+  Node *operands[3];
+  for (int at = 0; at < node->count; at++) {
+    Node *operand = node->operands[at];
+    operands[at] =
+        operand->type.kind == KIND_BOOL ? rewrite(&narrower->rewriter, operand) : truncated(narrower, operand, type);
+  }
+  map_put(known, node, make(node->op, type, node->count, operands));
+  return map_get(known, node);
+}
+
+/* The narrowest type, from `bits` up, that holds all the nodes; or their own. */
+static Type type_holding(Node **nodes, int count, int bits) {
+  for (; bits < nodes[0]->type.bits; bits *= 2)
+    for (Kind kind = KIND_SIGNED; kind <= KIND_UNSIGNED; kind++) {
+      bool holds = true;
+      for (int at = 0; at < count; at++) holds &= fits(nodes[at], scalar_type(kind, bits));
+      if (holds) return scalar_type(kind, bits);
+    }
+  return nodes[0]->type;
+}
+
+/* An operation that needs its operands whole. */
+static Node *narrow_whole(Narrower *narrower, Node *node) {
+  bool compares = node->type.kind == KIND_BOOL,
+       is_slow_on_bytes = !compares && node->op != OP_MIN && node->op != OP_MAX && node->op != OP_ABS;
+  Node *involved[3] = {node->operands[0], node->operands[node->count - 1], node};
+  Type type = type_holding(involved, compares ? 2 : 3,
+                           is_slow_on_bytes && narrower->least_bits < 16 ? 16 : narrower->least_bits);
+  if (type.bits == node->operands[0]->type.bits) return NULL;
+  if (node->op == OP_SHIFT_RIGHT && !is_between(node->operands[1], 0, type.bits - 1)) return NULL;
+  Node *left = truncated(narrower, node->operands[0], type);
+  Node *narrow =
+      node->count == 1 ? unary(node->op, left) : binary(node->op, left, truncated(narrower, node->operands[1], type));
+  return compares ? narrow : convert(node->type, narrow);
+}
+
+static Node *narrow_node(Rewriter *rewriter, Node *node) {
+  Narrower *narrower = (Narrower *)rewriter;
+  Linear line;
+  if (!node->count || !depends(narrower->varying, node) || node->type.kind == KIND_POINTER) return node;
+  if (threshold_of(node, narrower->loop->counter, narrower->varying)) return node;
+  if (is_integer(node->type) && as_linear(modular_form(node), narrower->loop->counter, narrower->varying, &line))
+    return node;
+  Node *last = node->operands[node->count - 1];
+  if (!is_integer(last->type)) return NULL;
+  switch (node->op) {
+  case OP_LESS:
+  case OP_EQUAL:
+  case OP_MIN:
+  case OP_MAX:
+  case OP_ABS:
+  case OP_DIVIDE:
+  case OP_REMAINDER:
+  case OP_SHIFT_RIGHT: return narrow_whole(narrower, node);
+  case OP_CONVERT:
+    if (node->type.kind == KIND_FLOAT && last->type.bits == 64 && fits(last, scalar_type(KIND_SIGNED, 32)))
+      return convert(node->type, truncated(narrower, last, scalar_type(KIND_SIGNED, 32)));
+    return is_integer(node->type) && node->type.bits < last->type.bits ? truncated(narrower, last, node->type) : NULL;
+  default: break;
+  }
+  if (!is_integer(node->type) || !keeps_low_bits(node, node->type.bits)) return NULL;
+  Type type = type_holding(&node, 1, narrower->least_bits < 16 && !keeps_low_bits(node, 8) ? 16 : narrower->least_bits);
+  return type.bits < node->type.bits && keeps_low_bits(node, type.bits)
+             ? convert(node->type, truncated(narrower, node, type))
+             : NULL;
+}
+
+void narrow_arithmetic(Lowering *lowering) {
+  const Loop *loop = lowering->current->loop;
+  Narrower narrower = {{.on_node = narrow_node}, loop, varying_in(loop), .least_bits = 32};
+  FOR_EACH(access, all_accesses(loop->body))
+    if (depends(narrower.varying, access->address) && access_type(access).bits < narrower.least_bits)
+      narrower.least_bits = access_type(access).bits;
+  lowering->current = rewrite_in_place(&narrower.rewriter, lowering->current);
+}

@@ -1,0 +1,13 @@
+/* Nests of lane loops: which axis becomes the vector, and what happens to the others. */
+#ifndef TROWEL_LOWER_NEST_H
+#define TROWEL_LOWER_NEST_H
+
+#include "lower/lowering.h"
+
+/* axis.c: emits the loop with its own iterations as the vector's lanes, or declines. */
+void lower_axis(const Statement *loop, const Surroundings *surroundings, Block *out);
+
+/* nest.c: emits the block with every lane loop in it lowered, or left scalar with the reason on its site. */
+void lower_block(Block block, const Surroundings *surroundings, Block *out);
+
+#endif

@@ -1,0 +1,140 @@
+/* Single loads and stores. */
+#include "ir/logic.h"
+#include "ir/target.h"
+#include "lower/vector/step.h"
+
+enum { CACHE_LINE = 64 };
+
+/* Where the target has no masked access, a register of more lanes than this goes through a loop. */
+enum { MAX_UNROLLED_LANES = 8 };
+
+Node *first_address(Step *step, const Statement *access) { return value_in_lane(step, access->address, 0); }
+
+static Node *reversed(Node *vector) {
+  int wanted[MAX_REGISTER_LANES];
+  for (int lane = 0; lane < vector->type.lanes; lane++) wanted[lane] = vector->type.lanes - 1 - lane;
+  return permute(vector, vector, wanted);
+}
+
+/* One register's worth of a contiguous or reversed access. `value` is null for a load. */
+typedef struct {
+  const Statement *access;
+  Guard guard;
+  Type type;
+  int first;
+  bool is_reversed;
+  Node *value, *mask;
+} Part;
+
+static Node *move_vector(Step *step, const Part *part, Node *guard, Node *mask) {
+  int bytes = part->type.bits / 8, lowest = part->is_reversed ? -(part->first + part->type.lanes - 1) : part->first;
+  Node *address = displace(first_address(step, part->access), index_constant(lowest * bytes));
+  if (mask && part->is_reversed) mask = integers_to_mask(reversed(mask_to_integers((Lanes){&mask, 1}).items[0]));
+  if (part->value) {
+    emit_store(step->out, part->access->site, guard, address, part->is_reversed ? reversed(part->value) : part->value)
+        ->mask = mask;
+    return NULL;
+  }
+  Statement *load = emit_load(step->out, part->access->site, guard, part->type, address);
+  load->mask = mask;
+  return part->is_reversed ? reversed(load->result) : load->result;
+}
+
+static Node *move_through_scratch(Step *step, const Part *part, Node *guard) {
+  Type element = element_type(part->type), flag_type = with_kind(element, KIND_SIGNED);
+  Block setup = {0}, *out = step->out;
+  step->out = &setup;
+  Node *flags = is_true(part->guard.per_lane) ? NULL : spill(step, mask_to_integers((Lanes){(Node **)&part->mask, 1}));
+  Node *buffer = spill(step, (Lanes){(Node *[]){part->value ? part->value : constant(part->type, 0)}, 1});
+  step->out = out;
+  emit_all(out, setup, guard);
+
+  int stride = part->is_reversed ? -element.bits / 8 : element.bits / 8;
+  Node *start = displace(first_address(step, part->access), index_constant(part->first * stride));
+  Loop *loop = lane_by_lane(step, guard, part->first, part->type.lanes);
+  Node *is_on = flags ? less(element_at(loop, flags, flag_type), constant(flag_type, 0)) : truth(true);
+  Node *address = displace(start, times(loop->counter, stride));
+  emit(&loop->body, BARRIER, NULL, truth(true));
+  if (part->value) {
+    emit_store(&loop->body, part->access->site, is_on, address, element_at(loop, buffer, element));
+    return NULL;
+  }
+  Node *loaded = emit_load(&loop->body, part->access->site, is_on, element, address)->result;
+  emit_store(&loop->body, NULL, is_on, displace(buffer, times(loop->counter, element.bits / 8)), loaded);
+  return reload(step, buffer, element, part->type.lanes, guard).items[0];
+}
+
+static Node *move_lanes(Step *step, const Part *part, Node *guard) {
+  if (part->type.lanes > MAX_UNROLLED_LANES && part->mask) return move_through_scratch(step, part, guard);
+  Guard own = {guard, part->guard.per_lane};
+  if (!part->value) return gather_part(step, part->access, own, part->first, part->type);
+  scatter_part(step, part->access, own, part->first, part->value);
+  return NULL;
+}
+
+static Node *move_part(Step *step, const Part *part) {
+  if (!part->mask || target.has_masked_access(part->type))
+    return move_vector(step, part, part->guard.whole, part->mask);
+  bool is_short_tail =
+      step->limit && part->type.lanes == step->lanes && step->facts == truth(true) && is_true(part->guard.per_lane);
+  Node *is_whole = is_short_tail ? truth(false) : negation(unary(OP_ANY, negation(part->mask)));
+  Node *whole = is_short_tail ? NULL : move_vector(step, part, both(part->guard.whole, is_whole), NULL);
+  Node *partial = move_lanes(step, part, both(part->guard.whole, negation(is_whole)));
+  return whole ? choose(is_whole, whole, partial) : partial;
+}
+
+static void stream_parts(Step *step, const Statement *store, Guard guard, Lanes value) {
+  int bytes = type_bytes(part_type(value));
+  for (int at = 0; at < value.count; at++) {
+    Node *address = displace(first_address(step, store), index_constant(at * bytes));
+    emit_store(step->out, store->site, both(guard.whole, step->streams), address, value.items[at])->is_streaming = true;
+  }
+}
+
+/* Makes the access under a further test, as whole vectors or lane by lane. Returns what a load read. */
+static Lanes move_all(Step *step, const Statement *access, Node *test, Pattern pattern) {
+  Part part = {access, guard_of(step, access), register_type(access_type(access), step->lanes),
+               .is_reversed = pattern == REVERSED};
+  bool is_vector_access = pattern == CONTIGUOUS || pattern == REVERSED;
+  Lanes value = access->value ? vector_of(step, access->value) : (Lanes){0}, mask = {0}, loaded = {0};
+  part.guard.whole = both(part.guard.whole, test);
+  if (is_vector_access && !is_full(step, part.guard)) mask = live_mask(step, part.guard.per_lane, part.type.bits);
+  if (access == step->streamed) {
+    stream_parts(step, access, part.guard, value);
+    part.guard.whole = both(part.guard.whole, negation(step->streams));
+  }
+  for (int at = 0; part.first < step->lanes; at++, part.first += part.type.lanes) {
+    part.value = value.count ? value.items[at] : NULL;
+    part.mask = mask.count ? mask.items[at] : NULL;
+    Node *result = is_vector_access ? move_part(step, &part) : move_lanes(step, &part, part.guard.whole);
+    if (result) PUSH(loaded, result);
+  }
+  return loaded;
+}
+
+static void load_once(Step *step, const Statement *load) {
+  Node *guard = any_passes(step, guard_of(step, load)), *address = uniform_value(step, load->address);
+  replace(&step->uniform, load->result, emit_load(step->out, load->site, guard, load->result->type, address)->result);
+}
+
+void widen_access(Step *step, const Statement *access) {
+  if (access->kind == LOAD && !is_varying(step, access->result)) {
+    load_once(step, access);
+    return;
+  }
+  Walk walk = plan_walk(step->plan, access);
+  Node *is_unit = truth(false);
+  if (walk.pattern == RUNTIME_STRIDED)
+    is_unit = equal(uniform_value(step, walk.stride), index_constant(access_bytes(access)));
+  Lanes unit = is_false(is_unit) ? (Lanes){0} : move_all(step, access, is_unit, CONTIGUOUS);
+  Lanes loaded = move_all(step, access, negation(is_unit), walk.pattern);
+  for (int at = 0; at < unit.count; at++) loaded.items[at] = choose(is_unit, unit.items[at], loaded.items[at]);
+  if (access->kind == LOAD) set_value(step, access->result, loaded);
+}
+
+void widen_prefetch(Step *step, const Statement *prefetch) {
+  Node *guard = guard_of(step, prefetch).whole, *address = first_address(step, prefetch);
+  int64_t bytes = prefetch->value->value * step->lanes;
+  for (int64_t offset = 0; offset < bytes; offset += CACHE_LINE)
+    emit(step->out, PREFETCH, NULL, guard)->address = displace(address, index_constant(offset));
+}

@@ -1,0 +1,273 @@
+/* The loops around the steps. The interior is the stretch of lanes in which the masks of the accesses are all on:
+
+     general steps   up to the interior, and on to an aligned address
+     wide steps      in the interior, with those masks gone
+     narrow steps    in what is left of the interior
+     general steps   to the end
+
+   One copy of the general step serves both edges, however many masks there are. */
+#include "ir/logic.h"
+#include "ir/target.h"
+#include "lower/vector/step.h"
+
+/* A run shorter than this does not repay a masked step to align it. */
+enum { ALIGNED_RUN_BYTES = 2048 };
+
+/* Output of this size evicts itself from the last-level cache before anyone reads it. */
+enum { STREAMED_BYTES = 24 << 20 };
+
+typedef struct {
+  Node *facts;       /* what holds throughout it */
+  Node *exists;      /* the facts that do not depend on the lane */
+  Node *begin, *end; /* within the loop's bounds only if it has lanes */
+} Interior;
+
+typedef struct {
+  const Plan *plan;
+  Interior interior;
+  const Statement *aligned; /* the store that the head aligns, or null */
+  Node *streams;            /* when that store should bypass the cache */
+  Lanes *state;
+  Block *out;
+} Driver;
+
+static void assume_cut(const Plan *plan, Box *box, Node *literal, Interior *interior) {
+  Node *threshold = threshold_of(literal, plan->loop->counter, plan->varying);
+  Interval bounds = {threshold, threshold};
+  box->condition = truth(true);
+  if (!threshold) return;
+  if (depends(plan->scope, threshold)) {
+    Node *is_moderate = stays_within(box, form_of(threshold), -COUNTER_LIMIT * 4096, COUNTER_LIMIT * 4096);
+    if (!is_moderate || !find_bounds(box, form_of(threshold), &bounds)) return;
+    interior->exists = both(interior->exists, both(is_moderate, box->condition));
+  }
+  interior->facts = both(interior->facts, literal);
+  if (literal->op == OP_NOT)
+    interior->begin = threshold_extreme(OP_MAX, interior->begin, bounds.high);
+  else
+    interior->end = threshold_extreme(OP_MIN, interior->end, bounds.low);
+}
+
+/* An invariant flag beside a cut is taken for the other side of a box, and so as nearly always true. */
+static void assume_guard(const Plan *plan, Box *box, Node *guard, Interior *interior) {
+  Node *before = interior->facts;
+  guard = condition_given(guard, interior->facts);
+  if (is_constant(guard)) return;
+  FOR_EACH(literal, conjuncts(guard)) assume_cut(plan, box, literal, interior);
+  FOR_EACH(literal, conjuncts(guard)) {
+    if (before == interior->facts || depends(plan->scope, literal)) continue;
+    interior->facts = both(interior->facts, literal);
+    interior->exists = both(interior->exists, literal);
+  }
+}
+
+static Interior find_interior(const Plan *plan) {
+  Interior interior = {truth(true), truth(true), plan->loop->begin, plan->loop->end};
+  Box *box = box_of_loop(plan->loop);
+  Block statements = all_statements(plan->loop->body);
+  for (int round = 0; round < 2; round++)
+    FOR_EACH(statement, statements) {
+      Pattern pattern = is_access(statement) ? plan_walk(plan, statement).pattern
+                        : statement->loop    ? GATHERED
+                                             : UNIFORM;
+      if (round == 0 ? pattern == CONTIGUOUS : pattern != UNIFORM) assume_guard(plan, box, statement->guard, &interior);
+    }
+  return interior;
+}
+
+typedef struct {
+  int lanes;
+  Node *begin, *end;
+  Node *limit; /* null for the interior */
+  bool runs_once;
+} Phase;
+
+static bool only_copies(const Plan *plan) {
+  FOR_EACH(store, plan->loop->body)
+    if (store->kind == STORE && (store->value->op == OP_VARIABLE || !depends(plan->varying, store->value))) return true;
+  return false;
+}
+
+static Lanes *carry_state(const Plan *plan, Loop *loop, const Lanes *initial) {
+  Lanes *inside = NEW_ARRAY(Lanes, 2 * plan->roles.count + 1);
+  for (int at = 0; at < 2 * plan->roles.count; at++)
+    FOR_EACH(part, initial[at]) PUSH(inside[at], add_carried(loop, part)->inside);
+  return inside;
+}
+
+/* The state must be the loop's first carried values. Returns its results. */
+static Lanes *close_state(const Plan *plan, Loop *loop, const Lanes *next) {
+  Lanes *results = NEW_ARRAY(Lanes, 2 * plan->roles.count + 1);
+  Carried **carried = loop->carried.items;
+  for (int at = 0; at < 2 * plan->roles.count; at++)
+    FOR_EACH(part, next[at]) {
+      (*carried)->next = part;
+      PUSH(results[at], (*carried++)->result);
+    }
+  return results;
+}
+
+static void emit_phase(Driver *driver, Phase phase) {
+  const Plan *plan = driver->plan;
+  Node *runs = less(phase.begin, phase.end);
+  if (is_false(runs)) return;
+  Loop *loop = new_loop(phase.begin, phase.end);
+  loop->step = phase.lanes;
+  loop->again = truth(!phase.runs_once);
+  Step step = {.plan = plan,
+               .lanes = phase.lanes,
+               .first = loop->counter,
+               .limit = phase.limit,
+               .out = &loop->body,
+               .facts = phase.limit ? truth(true) : driver->interior.facts,
+               .enclosing = truth(true)};
+  assume(&step.uniform, step.facts);
+  if (!phase.limit && phase.lanes == plan->wide && !is_false(driver->streams)) {
+    Node *address = to_index(substitute(driver->aligned->address, plan->loop->counter, phase.begin));
+    step.streamed = driver->aligned;
+    step.streams = both(driver->streams,
+                        equal(binary(OP_AND, address, index_constant(target.vector_bytes - 1)), index_constant(0)));
+  }
+  step.state = carry_state(plan, loop, enter_state(plan, driver->state, phase.lanes));
+  open_carried(&step);
+  widen_block(&step, plan->loop->body);
+  if (!phase.limit && only_copies(plan)) emit(&loop->body, BARRIER, NULL, truth(true));
+  Lanes *state = leave_state(plan, close_state(plan, loop, next_state(&step)), phase.lanes);
+  emit_loop(driver->out, NULL, truth(true), loop);
+  /* Short rows then pay nothing for folding the wide registers. */
+  for (int at = 0; at < 2 * plan->roles.count && phase.lanes > plan->narrow; at++)
+    for (int part = 0; part < state[at].count && part_type(state[at]).kind != KIND_BOOL; part++)
+      state[at].items[part] = choose(runs, state[at].items[part], driver->state[at].items[part]);
+  driver->state = state;
+}
+
+static Node *round_down(Node *begin, Node *end, int lanes) {
+  return add(begin, binary(OP_AND, subtract(end, begin), index_constant(-lanes)));
+}
+
+/* An inner loop's chain of dependent operations takes as long for one register as for several. */
+static bool has_wide_edges(const Plan *plan) {
+  return plan->has_native_masks && plan->wide > plan->narrow && has_loop(plan->loop->body);
+}
+
+static void emit_edge(Driver *driver, Node *begin, Node *end) {
+  const Plan *plan = driver->plan;
+  if (has_wide_edges(plan)) {
+    int lanes = plan->wide > 4 * plan->narrow ? plan->wide / 2 : plan->wide;
+    Node *wide_end = maximum(begin, plus(end, -plan->narrow));
+    emit_phase(driver, (Phase){lanes, begin, wide_end, end, false});
+    begin = round_down(begin, plus(wide_end, lanes - 1), lanes);
+  }
+  bool is_short = is_true(driver->interior.facts) || has_wide_edges(plan);
+  emit_phase(driver, (Phase){plan->narrow, begin, end, end, is_short});
+}
+
+/* Returns where it stopped. */
+static Node *emit_interior(Driver *driver, Node *begin) {
+  const Plan *plan = driver->plan;
+  Node *end = choose(driver->interior.exists, maximum(driver->interior.end, begin), begin);
+  Node *wide_end = round_down(begin, end, plan->wide), *narrow_end = round_down(begin, end, plan->narrow);
+  emit_phase(driver, (Phase){plan->wide, begin, wide_end, NULL, false});
+  if (plan->wide == plan->narrow || has_wide_edges(plan)) return wide_end;
+  emit_phase(driver, (Phase){plan->narrow, wide_end, narrow_end, NULL, false});
+  return narrow_end;
+}
+
+static Node *head_end(const Driver *driver) {
+  const Plan *plan = driver->plan;
+  Node *begin = plan->loop->begin, *end = plan->loop->end, *start = minimum(driver->interior.begin, end);
+  Node *stop = round_down(begin, plus(start, plan->narrow - 1), plan->narrow);
+  if (driver->aligned) {
+    int bytes = access_bytes(driver->aligned);
+    Node *address = to_index(substitute(driver->aligned->address, plan->loop->counter, start));
+    Node *gap = binary(OP_AND, unary(OP_NEGATE, address), index_constant(plan->narrow * bytes - 1));
+    Node *is_long = less(index_constant(ALIGNED_RUN_BYTES / bytes - 1), subtract(end, begin));
+    stop = choose(is_long, add(start, floor_divide(gap, bytes)), stop);
+  }
+  return minimum(stop, end);
+}
+
+static void emit_phases(Driver *driver) {
+  const Plan *plan = driver->plan;
+  Node *begin = plan->loop->begin, *end = plan->loop->end, *stop = head_end(driver);
+  if (driver->interior.begin == begin) {
+    if (driver->aligned) emit_phase(driver, (Phase){plan->narrow, begin, stop, stop, true});
+    emit_edge(driver, emit_interior(driver, driver->aligned ? stop : begin), end);
+    return;
+  }
+  Block *out = driver->out;
+  Loop *sides = new_loop(index_constant(0), NULL);
+  driver->state = carry_state(plan, sides, driver->state);
+  Carried *from = add_carried(sides, begin), *to = add_carried(sides, stop);
+  driver->out = &sides->body;
+  emit_edge(driver, from->inside, to->inside);
+  from->next = emit_interior(driver, to->inside);
+  to->next = end;
+  sides->again = less(from->next, end);
+  driver->state = close_state(plan, sides, driver->state);
+  driver->out = out;
+  emit_loop(out, NULL, truth(true), sides);
+}
+
+/* Aligning must not change the order of a float fold, or results would depend on addresses. */
+static const Statement *store_to_align(const Plan *plan) {
+  FOR_EACH(role, plan->roles)
+    if (role->carried->inside->type.kind == KIND_FLOAT && (role->kind == REDUCTION || role->kind == SCAN)) return NULL;
+  if (target.favours_size || has_loop(plan->loop->body) || plan->loop->is_independent) return NULL;
+  FOR_EACH(store, plan->loop->body) {
+    if (store->kind != STORE || tile_of(store->address)) continue;
+    Walk walk = plan_walk(plan, store);
+    bool may_be_long = !is_between(difference(plan->loop->end, plan->loop->begin), INT64_MIN,
+                                   ALIGNED_RUN_BYTES / access_bytes(store) - 1);
+    if (walk.pattern == CONTIGUOUS && !depends(plan->scope, walk.origin) && may_be_long) return store;
+  }
+  return NULL;
+}
+
+/* When the store writes so much over all the loops around it that the cache is no use. Known before them all. */
+static Node *should_stream(const Driver *driver, Node *elements, const Surroundings *surroundings) {
+  const Plan *plan = driver->plan;
+  const Statement *store = driver->aligned;
+  if (!store || !target.has_streaming_stores || plan->wide * access_bytes(store) < 64) return truth(false);
+  if (!is_true(condition_given(store->guard, driver->interior.facts))) return truth(false);
+  FOR_EACH(access, plan->loop->body)
+    if (is_access(access) && access != store && base_of(access->address) == base_of(store->address))
+      return truth(false);
+  Box *box = box_of_block((Block){0});
+  FOR_EACH(loop, surroundings->loops) {
+    scope_add_block(box->scope, block_of(&(Statement){.loop = (Loop *)loop}));
+    map_put(&box->loops, loop->counter, loop);
+    if (loop->end && depends(scope_of_variable(loop->counter), store->address))
+      elements = multiply(elements, loop->end);
+  }
+  Interval bounds;
+  if (!find_bounds(box, form_of(elements), &bounds)) return truth(false);
+  if (bounds.high->newest >= surroundings->first_id) return truth(false);
+  Node *streams = less(index_constant(STREAMED_BYTES / access_bytes(store)), bounds.high);
+  *surroundings->streams = either(*surroundings->streams, streams);
+  return streams;
+}
+
+void vectorise(const Plan *plan, Node *longest, const Surroundings *surroundings, Block *out) {
+  const Loop *loop = plan->loop;
+  Block code = {0};
+  Driver driver = {plan, find_interior(plan), store_to_align(plan), .state = initial_state(plan), .out = &code};
+  driver.streams = should_stream(&driver, longest, surroundings);
+  emit_phases(&driver);
+
+  Node *entered = both(plan->statement->guard, less(loop->begin, loop->end)), *is_safe = plan->independence.condition;
+  FOR_EACH(role, plan->roles)
+    if (role->kind == SELECTION)
+      is_safe = both(is_safe, less(subtract(loop->end, loop->begin), index_constant(INT32_MAX)));
+  emit_all(out, code, both(entered, is_safe));
+  Loop *fallback = NULL;
+  if (!is_true(is_safe)) {
+    fallback = emit_loop_copy(out, plan->source, both(entered, negation(is_safe)));
+    fallback->is_fallback = true;
+  }
+  for (int at = 0; at < loop->carried.count; at++) {
+    Node *otherwise = fallback ? fallback->carried.items[at]->result : loop->carried.items[at]->initial;
+    emit_bind(out, loop->carried.items[at]->result,
+              choose(both(entered, is_safe), final_value(plan, driver.state, at), otherwise));
+  }
+}

@@ -1,0 +1,141 @@
+#include "lower/vector/plan.h"
+
+#include <stdlib.h>
+
+#include "ir/attempt.h"
+#include "ir/target.h"
+
+/* No vector is shorter than 16 bytes, and a step has at most 128 lanes, so that a byte can number them. */
+enum { SHORTEST_VECTOR_BITS = 128, MAX_LANES = 128 };
+
+/* Roughly how many instructions a step of the main loop may have. */
+enum { STEP_BUDGET = 200 };
+
+bool is_interleaved(const Statement *access, Walk walk) {
+  int64_t bytes = access_bytes(access);
+  return walk.pattern == STRIDED && walk.stride->value % bytes == 0 && walk.stride->value > bytes &&
+         walk.stride->value <= MAX_INTERLEAVE * bytes;
+}
+
+typedef struct {
+  int narrowest, widest; /* element bits */
+  int cost;              /* instructions for one register of each value */
+  int lane_accesses;     /* made one lane at a time */
+  int inner_carried;     /* the most varying values that an inner loop carries */
+  bool diverges;
+} Census;
+
+static void note_width(Census *census, Type type, bool sets_width) {
+  if (type.kind == KIND_BOOL) return;
+  if (type.bits < census->narrowest) census->narrowest = type.bits;
+  if (sets_width && type.bits > census->widest) census->widest = type.bits;
+}
+
+static void count_statement(const Plan *plan, const Statement *statement, Census *census) {
+  if (statement->kind == DOT) decline("it contains tl_dot; move the dot out of the lane loop");
+  if (statement->kind == CALL) census->cost += STEP_BUDGET;
+  if (statement->loop) {
+    if (depends(plan->varying, statement->loop->begin))
+      decline("an inner loop starts at a different place in each lane");
+    int carried_count = 0;
+    FOR_EACH(carried, statement->loop->carried) carried_count += depends(plan->varying, carried->inside);
+    if (carried_count > census->inner_carried) census->inner_carried = carried_count;
+    census->diverges |= is_divergent(plan->varying, statement->loop);
+  }
+  if (!is_access(statement)) return;
+  Walk walk = plan_walk(plan, statement);
+  if (walk.pattern == UNIFORM && statement->kind == LOAD) return;
+  note_width(census, access_type(statement), true);
+  if (is_interleaved(statement, walk))
+    census->cost += 3;
+  else if (walk.pattern != CONTIGUOUS && walk.pattern != REVERSED)
+    census->lane_accesses++;
+}
+
+static void count_data(const Plan *plan, Node *node, Map *seen, Census *census) {
+  Linear line;
+  if (!depends(plan->varying, node) || map_get(seen, node)) return;
+  map_put(seen, node, node);
+  census->cost++;
+  if (threshold_of(node, plan->loop->counter, plan->varying)) return;
+  note_width(census, node->type, node->type.kind == KIND_FLOAT || node->type.bits <= 32);
+  if (is_integer(node->type) && as_linear(modular_form(node), plan->loop->counter, plan->varying, &line)) return;
+  for (int at = 0; at < node->count; at++) count_data(plan, node->operands[at], seen, census);
+}
+
+static Census take_census(const Plan *plan) {
+  Census census = {.narrowest = 64};
+  Map seen = {0};
+  FOR_EACH(statement, all_statements(block_of(plan->statement))) {
+    if (statement != plan->statement) count_statement(plan, statement, &census);
+    FOR_EACH(operand, operands_of(statement))
+      if (operand != statement->address || !is_access(statement) || plan_walk(plan, statement).pattern == GATHERED)
+        count_data(plan, operand, &seen, &census);
+  }
+  FOR_EACH(role, plan->roles) {
+    note_width(&census, role->carried->inside->type, role->kind != SELECTION || role->is_key);
+    if (role->kind == SELECTION) note_width(&census, scalar_type(KIND_UNSIGNED, 32), true);
+  }
+  if (census.widest == 0) census.widest = census.narrowest = census.narrowest < 32 ? census.narrowest : 32;
+  return census;
+}
+
+/* Enough independent work in a step to cover the latency of its chains, within the registers and the code budget. */
+static int choose_unrolling(const Plan *plan, const Census *census) {
+  int chains = census->inner_carried + plan->roles.count, factor = census->inner_carried && !census->diverges ? 8 : 4;
+  int cost = census->cost + census->lane_accesses * plan->narrow * 3;
+  if (target.favours_size) return 1;
+  if (census->diverges) factor = target.vector_registers / 8;
+  while (factor > 1 &&
+         (factor * cost > STEP_BUDGET || (!census->diverges && factor * chains > target.vector_registers / 2)))
+    factor /= 2;
+  return factor;
+}
+
+static int power_of_two_above(int64_t value) {
+  return value <= 1 ? 1 : value > MAX_LANES ? MAX_LANES : 2 << (63 - __builtin_clzll(value - 1));
+}
+
+static int clamp(int value, int low, int high) { return value < low ? low : value > high ? high : value; }
+
+static void choose_lanes(Plan *plan, const Census *census) {
+  int least = SHORTEST_VECTOR_BITS / census->narrowest;
+  Range trips = range_of(difference(plan->loop->end, plan->loop->begin));
+  int most = power_of_two_above(big_low(big_max(trips.high, big(1))));
+  if (most < least) most = least;
+  plan->narrow = clamp(target.vector_bytes * 8 / census->widest, least, most);
+  plan->wide = clamp(plan->narrow * choose_unrolling(plan, census), least, most);
+  plan->narrowest_bits = census->narrowest;
+  plan->mask_bits = census->widest;
+
+  plan->independence = check_dependences(plan->statement, plan->varying, &plan->updates, plan->wide);
+  plan->wide = plan->independence.lanes;
+  if (plan->wide < least)
+    decline("one lane's access overlaps a nearby lane's store; write to another array, or load into a tile first");
+  if (plan->narrow > plan->wide) plan->narrow = plan->wide;
+}
+
+static bool has_native_masks(const Plan *plan) {
+  FOR_EACH(access, all_accesses(plan->loop->body)) {
+    Type type = access_type(access);
+    if (depends(plan->varying, access->address) &&
+        !target.has_masked_access(with_lanes(type, target.vector_bytes * 8 / type.bits)))
+      return false;
+  }
+  return true;
+}
+
+Plan *plan_loop(const Statement *loop) {
+  Plan *plan = NEW(Plan);
+  plan->source = loop;
+  plan->statement = rewrite_in_place(&(Rewriter){0}, loop);
+  plan->loop = plan->statement->loop;
+  plan->varying = varying_in(plan->loop);
+  plan->scope = scope_of(plan->loop);
+  plan->roles = find_roles(plan->loop);
+  schedule(plan);
+  Census census = take_census(plan);
+  choose_lanes(plan, &census);
+  plan->has_native_masks = has_native_masks(plan);
+  return plan;
+}

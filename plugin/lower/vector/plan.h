@@ -1,0 +1,53 @@
+/* Everything decided about a lane loop before any vector code is made. */
+#ifndef TROWEL_LOWER_VECTOR_PLAN_H
+#define TROWEL_LOWER_VECTOR_PLAN_H
+
+#include "analysis/carried.h"
+#include "analysis/dependence.h"
+#include "analysis/pointer.h"
+#include "lower/lowering.h"
+
+/* The widest stride, in elements, that is taken as whole vectors and shuffles. */
+enum { MAX_INTERLEAVE = 8 };
+
+/* Accesses with one stride to neighbouring elements, such as the fields of a record. They are made together. */
+typedef struct {
+  Block members; /* by rising address */
+} Group;
+
+typedef struct {
+  const Statement *source; /* the loop in its own order */
+  Statement *statement;    /* the loop as scheduled */
+  Loop *loop;
+  Scope *varying, *scope;
+  Roles roles;
+  Map groups;  /* access -> Group */
+  Map updates; /* store -> load: a read-modify-write through an index that may repeat, made lane by lane */
+  Independence independence;
+  int narrow;    /* lanes in one register of the widest element */
+  int wide;      /* lanes in a step of the main loop */
+  int mask_bits; /* of masks that no access or comparison gives a width to */
+  int narrowest_bits;
+  bool has_native_masks;
+} Plan;
+
+/* Declines if the loop cannot run in vectors. */
+Plan *plan_loop(const Statement *loop);
+
+/* schedule.c: finds groups and updates, and orders the body as the vector code will run it. */
+void schedule(Plan *plan);
+
+/* driver.c: emits the vector loops, their tests and the scalar fallback. `longest` bounds the loop's count. */
+void vectorise(const Plan *plan, Node *longest, const Surroundings *surroundings, Block *out);
+
+/* remarks.c */
+void leave_remarks(const Plan *plan, const Surroundings *surroundings);
+
+static inline Walk plan_walk(const Plan *plan, const Statement *access) {
+  return walk_of(access, plan->loop->counter, plan->varying);
+}
+
+/* Whether a constant stride is short enough to take as whole vectors and shuffles. */
+bool is_interleaved(const Statement *access, Walk walk);
+
+#endif

@@ -1,0 +1,166 @@
+#include "lower/vector/shuffle.h"
+
+#include "ir/target.h"
+
+Type register_type(Type scalar, int lanes) {
+  int most = target.vector_bytes * 8 / scalar.bits;
+  return with_lanes(scalar.kind == KIND_POINTER ? SIZE_TYPE_64 : scalar, lanes < most ? lanes : most);
+}
+
+Lanes broadcast(Node *scalar, int lanes) {
+  Type type = register_type(scalar->type, lanes);
+  Lanes value = {0};
+  for (int lane = 0; lane < lanes; lane += type.lanes)
+    PUSH(value, splat(convert(element_type(type), scalar), type.lanes));
+  return value;
+}
+
+Lanes series(Type scalar, int lanes, int64_t first) {
+  Type type = register_type(scalar, lanes);
+  Lanes value = {0};
+  Node *elements[MAX_REGISTER_LANES];
+  for (int start = 0; start < lanes; start += type.lanes) {
+    for (int lane = 0; lane < type.lanes; lane++) elements[lane] = constant(scalar, first + start + lane);
+    PUSH(value, make(OP_BUILD, type, type.lanes, elements));
+  }
+  return value;
+}
+
+Node *permute(Node *first, Node *second, const int *wanted) {
+  Type selector_type = with_kind(first->type, KIND_UNSIGNED);
+  Node *selector[MAX_REGISTER_LANES];
+  int lanes = first->type.lanes, kept = 0;
+  for (int lane = 0; lane < lanes; lane++) {
+    selector[lane] = constant(element_type(selector_type), wanted[lane]);
+    kept += wanted[lane] == lane;
+  }
+  if (kept == lanes) return first;
+  return make(OP_PERMUTE, first->type, 3, (Node *[]){first, second, make(OP_BUILD, selector_type, lanes, selector)});
+}
+
+/* Without two-source permutes, blending is far cheaper: if no two wanted elements share a lane, they are first
+   blended where they stand and then moved by one permute. */
+static bool stand_in_distinct_lanes(const int *wanted, int lanes, int *standing) {
+  for (int lane = 0; lane < lanes; lane++) standing[lane] = -1;
+  for (int lane = 0; lane < lanes; lane++) {
+    if (wanted[lane] < 0) continue;
+    if (standing[wanted[lane] % lanes] >= 0) return false;
+    standing[wanted[lane] % lanes] = wanted[lane];
+  }
+  return true;
+}
+
+static Node *merge_sources(Lanes sources, const int *wanted) {
+  int lanes = part_type(sources).lanes, place[MAX_REGISTER_LANES], merges = 0;
+  Node *merged = NULL;
+  for (int lane = 0; lane < lanes; lane++) place[lane] = lane;
+  for (int source = 0; source < sources.count; source++) {
+    bool is_used = false;
+    for (int lane = 0; lane < lanes; lane++) {
+      if (wanted[lane] < 0 || wanted[lane] / lanes != source) continue;
+      place[lane] = wanted[lane] % lanes + (merged ? lanes : 0);
+      is_used = true;
+    }
+    if (is_used && !merged) {
+      merged = sources.items[source];
+    } else if (is_used) {
+      merged = permute(merged, sources.items[source], place);
+      for (int lane = 0; lane < lanes; lane++) place[lane] = lane;
+      merges++;
+    }
+  }
+  return !merged ? sources.items[0] : merges ? merged : permute(merged, merged, place);
+}
+
+Node *pick(Lanes sources, const int *wanted) {
+  int lanes = part_type(sources).lanes, standing[MAX_REGISTER_LANES], moves[MAX_REGISTER_LANES];
+  if (target.vector_bytes != 32 || sources.count < 3 || !stand_in_distinct_lanes(wanted, lanes, standing))
+    return merge_sources(sources, wanted);
+  for (int lane = 0; lane < lanes; lane++) moves[lane] = wanted[lane] < 0 ? lane : wanted[lane] % lanes;
+  Node *blended = merge_sources(sources, standing);
+  return permute(blended, blended, moves);
+}
+
+Lanes regroup(Lanes value, int lanes_per_part) {
+  Type type = part_type(value);
+  Lanes result = {0};
+  if (type.lanes >= lanes_per_part) {
+    FOR_EACH(part, value)
+      for (int lane = 0; lane < type.lanes; lane += lanes_per_part) PUSH(result, extract(part, lane, lanes_per_part));
+    return result;
+  }
+  for (int at = 0; at < value.count; at += 2)
+    PUSH(result, make(OP_BUILD, with_lanes(type, 2 * type.lanes), 2, value.items + at));
+  return regroup(result, lanes_per_part);
+}
+
+/* To a type of the same, half or twice the width. */
+static Lanes convert_one_step(Lanes value, Type scalar) {
+  Type from = part_type(value), to = register_type(scalar, lane_count(value));
+  bool keeps_kind = (from.kind == KIND_FLOAT) == (to.kind == KIND_FLOAT) && from.bits + to.bits != 48;
+  if (is_integer(from) && is_integer(to)) keeps_kind = true;
+  Lanes result = {0};
+  if (keeps_kind && to.lanes < from.lanes) {
+    FOR_EACH(part, value) {
+      PUSH(result, make(OP_UNPACK_LOW, to, 1, &part));
+      PUSH(result, make(OP_UNPACK_HIGH, to, 1, &part));
+    }
+  } else if (keeps_kind && to.lanes > from.lanes) {
+    for (int at = 0; at < value.count; at += 2) PUSH(result, make(OP_PACK, to, 2, value.items + at));
+  } else {
+    int lanes = to.lanes < from.lanes ? to.lanes : from.lanes;
+    FOR_EACH(part, regroup(value, lanes)) PUSH(result, convert(with_lanes(to, lanes), part));
+  }
+  return regroup(result, to.lanes);
+}
+
+Lanes convert_lanes(Lanes value, Type scalar) {
+  Type from = element_type(part_type(value)), to = element_type(register_type(scalar, 1)), next = to;
+  if (same_type(from, to)) return value;
+  if (from.kind == KIND_FLOAT && to.kind == KIND_FLOAT) {
+    if (from.bits == 16) next = with_bits(to, 32);
+  } else if (from.kind == KIND_FLOAT) {
+    next = from.bits == 16 ? with_bits(from, 32) : to.bits < 32 ? scalar_type(KIND_SIGNED, 32) : to;
+  } else if (to.kind == KIND_FLOAT) {
+    if (from.bits < 32) next = scalar_type(from.bits == 16 ? KIND_SIGNED : from.kind, 2 * from.bits);
+    if (from.bits >= 32 && to.bits == 16) next = with_bits(to, from.bits);
+  } else if (to.bits > 2 * from.bits || 2 * to.bits < from.bits) {
+    next = with_bits(from, to.bits > from.bits ? 2 * from.bits : from.bits / 2);
+  }
+  return convert_lanes(convert_one_step(value, next), to);
+}
+
+Lanes mask_to_integers(Lanes mask) {
+  Type type = with_kind(part_type(mask), KIND_SIGNED);
+  Lanes integers = {0};
+  FOR_EACH(part, mask) PUSH(integers, choose(part, constant(type, -1), constant(type, 0)));
+  return integers;
+}
+
+Node *integers_to_mask(Node *integers) { return less(integers, constant(integers->type, 0)); }
+
+Lanes resize_mask(Lanes mask, int bits) {
+  Type from = part_type(mask), to = register_type(scalar_type(KIND_BOOL, bits), lane_count(mask));
+  Lanes result = {0};
+  if (from.bits == bits) return mask;
+  if (target.has_mask_registers && from.lanes == to.lanes) {
+    FOR_EACH(part, mask) PUSH(result, bitcast(to, part));
+    return result;
+  }
+  FOR_EACH(part, convert_lanes(mask_to_integers(mask), scalar_type(KIND_SIGNED, bits)))
+    PUSH(result, integers_to_mask(part));
+  return result;
+}
+
+void transpose_blocks(Nodes rows) {
+  int lanes = part_type(rows).lanes, count = rows.count, wanted[2][MAX_REGISTER_LANES];
+  for (int half = 0; half < 2; half++)
+    for (int lane = 0; lane < lanes; lane++)
+      wanted[half][lane] = lane / count * count + half * count / 2 + lane % count / 2 + lane % 2 * lanes;
+  for (int round = 1; round < count; round *= 2) {
+    Node *next[MAX_REGISTER_LANES];
+    for (int row = 0; row < count; row++)
+      next[row] = permute(rows.items[row / 2], rows.items[row / 2 + count / 2], wanted[row % 2]);
+    for (int row = 0; row < count; row++) rows.items[row] = next[row];
+  }
+}

@@ -1,0 +1,97 @@
+/* One vector step of a lane loop: the scalar body, restated for several lanes at once. */
+#ifndef TROWEL_LOWER_VECTOR_STEP_H
+#define TROWEL_LOWER_VECTOR_STEP_H
+
+#include "lower/vector/plan.h"
+#include "lower/vector/shuffle.h"
+
+typedef struct {
+  const Plan *plan;
+  int lanes;
+  Node *first;               /* the counter of lane 0, which is always live */
+  Node *limit;               /* lanes from here on are off; null if all are live */
+  Node *facts;               /* scalar conditions that hold in every lane */
+  Node *enclosing;           /* the scalar condition under which a lane runs the inner loop being emitted */
+  const Statement *streamed; /* a store that bypasses the cache where `streams` holds */
+  Node *streams;
+  Block *out;
+
+  Rewriter uniform; /* scalar node -> the node for its one value */
+  Map values;       /* scalar node -> Lanes */
+  Map masks[4];     /* the same for conditions, by element width */
+  Map spills;       /* scalar node -> the scratch that holds its lanes */
+  Map lazy;         /* scalar node -> the Role whose scan or recurrence gives its value */
+  Lanes *state;     /* see carried.c */
+} Step;
+
+/* A statement's guard as a test for the whole step, and a scalar condition that differs by lane. */
+typedef struct {
+  Node *whole, *per_lane;
+} Guard;
+
+/* value.c */
+Node *uniform_value(Step *step, Node *node);
+Lanes vector_of(Step *step, Node *node);
+Lanes mask_of(Step *step, Node *condition, int bits);
+void set_value(Step *step, Node *node, Lanes value);
+bool is_varying(const Step *step, const Node *node);
+
+/* A value or, for a condition, its mask at the plan's width. */
+Lanes lanes_of(Step *step, Node *node);
+Lanes map_parts(Op op, Lanes left, Lanes right);
+Lanes select_lanes(Lanes mask, Lanes yes, Lanes no);
+
+Guard guard_of(Step *step, const Statement *statement);
+static inline bool is_full(const Step *step, Guard guard) { return is_true(guard.per_lane) && !step->limit; }
+
+/* The lanes that are live and pass the condition; whether there are any. */
+Lanes live_mask(Step *step, Node *condition, int bits);
+Node *any_lane(Lanes mask);
+
+/* The test for making something once if any lane passes the guard. */
+Node *any_passes(Step *step, Guard guard);
+
+/* lane.c: a scalar node's value in one lane; whether that lane is live and passes a condition. */
+Node *value_in_lane(Step *step, Node *node, int lane);
+Node *passes_in_lane(Step *step, Node *condition, int lane);
+
+/* Copies lanes to a new scratch, and reads them from one. */
+Node *spill(Step *step, Lanes value);
+Lanes reload(Step *step, Node *scratch, Type scalar, int lanes, Node *guard);
+
+/* A loop over some lanes of the step at run time, and the test of a spilled mask in it. */
+Loop *lane_by_lane(Step *step, Node *guard, int first, int count);
+Node *element_at(Loop *loop, Node *scratch, Type scalar);
+
+void widen_call(Step *step, const Statement *call);
+void widen_update(Step *step, const Statement *load, const Statement *store);
+
+/* gather.c: an access one lane at a time, for the lanes of one register. */
+Node *gather_part(Step *step, const Statement *load, Guard guard, int first, Type type);
+void scatter_part(Step *step, const Statement *store, Guard guard, int first, Node *value);
+
+/* The address of a lane, or of some scratch of at least 16 bytes if the lane is off. */
+Node *safe_address(Step *step, const Statement *access, Guard guard, int lane);
+
+/* access.c */
+void widen_access(Step *step, const Statement *access);
+void widen_prefetch(Step *step, const Statement *prefetch);
+Node *first_address(Step *step, const Statement *access);
+
+/* group.c */
+void widen_group(Step *step, const Group *group);
+
+/* body.c */
+void widen_block(Step *step, Block block);
+
+/* carried.c. The state has two entries a role: its value, and the winning lanes' positions if it leads a selection.
+   Between loops it has the plan's narrow width, or is one scalar for a scan or recurrence. */
+Lanes *initial_state(const Plan *plan);
+Lanes *enter_state(const Plan *plan, const Lanes *between, int lanes);
+Lanes *leave_state(const Plan *plan, const Lanes *inside, int lanes);
+void open_carried(Step *step);
+Lanes *next_state(Step *step);
+void resolve_lazy(Step *step, const Role *role);
+Node *final_value(const Plan *plan, const Lanes *between, int role_index);
+
+#endif
