@@ -10,5 +10,18 @@
 #include "trowel/reduce.h"
 #include "trowel/maths.h"
 #include "trowel/dot.h"
+#include "trowel/convert.h"
+#include "trowel/arithmetic.h"
+#include "trowel/view.h"
+#include "trowel/block.h"
+#include "trowel/shape.h"
+#include "trowel/tile_reduce.h"
+#include "trowel/combine.h"
+#include "trowel/sort.h"
+#include "trowel/wide_dot.h"
+#include "trowel/atomic.h"
+#include "trowel/random.h"
+#include "trowel/hints.h"
+#include "trowel/grid_order.h"
 
 #endif
