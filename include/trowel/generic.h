@@ -29,8 +29,8 @@ template <typename Type, typename Other>
 constexpr bool trowel_is = false;
 template <typename Type>
 constexpr bool trowel_is<Type, Type> = true;
-template <bool First, typename A, typename B>
-TROWEL_INLINE auto trowel_choose([[maybe_unused]] A a, [[maybe_unused]] B b) {
+template <bool First, typename Then, typename Else>
+TROWEL_INLINE auto trowel_choose([[maybe_unused]] Then a, [[maybe_unused]] Else b) {
   if constexpr (First)
     return a;
   else

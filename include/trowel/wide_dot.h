@@ -38,17 +38,16 @@
 /* float acc[M][N] += (a * a_scale) * (b * b_scale), on tiles. An operand holds small floats, as a[M][K] or b[K][N], or
    tl_e2m1x2 with either of its two axes halved. Each 32 values along K share a scale: tl_e8m0 a_scale[M][K / 32] and
    b_scale[N][K / 32]. Either may be tl_no_scale. */
-#define tl_dot_scaled(acc, a, a_scale, b, b_scale)                                                                 \
-  TROWEL_EXTENSION({                                                                                               \
-    TROWEL_TILE(trowel_out, acc, "tl_dot_scaled");                                                                 \
-    TROWEL_VERIFY((TROWEL_RANK(trowel_out) == 2) & TROWEL_IS(TROWEL_ELEMENT(trowel_out), float),                   \
-                  "tl_dot_scaled: the accumulator must be a matrix of float");                                     \
-    TROWEL_SCALED_OPERAND(trowel_a, a, a_scale, 0, 1);                                                             \
-    TROWEL_SCALED_OPERAND(trowel_b, b, b_scale, 1, 0);                                                             \
-    TROWEL_VERIFY((int)trowel_a_depth == (int)trowel_b_depth, "tl_dot_scaled: the operands disagree on K");        \
-    trowel_panels_float(TROWEL_DIMENSION(trowel_out, 0), TROWEL_DIMENSION(trowel_out, 1), trowel_a_depth,          \
-                        trowel_operand_at(trowel_out, TROWEL_DIMENSION(trowel_out, 1), 1, NULL), trowel_a_operand, \
-                        trowel_b_operand);                                                                         \
+#define tl_dot_scaled(acc, a, a_scale, b, b_scale)                                                                    \
+  TROWEL_EXTENSION({                                                                                                  \
+    TROWEL_TILE(trowel_out, acc, "tl_dot_scaled");                                                                    \
+    TROWEL_VERIFY((TROWEL_RANK(trowel_out) == 2) & TROWEL_IS(TROWEL_ELEMENT(trowel_out), float),                      \
+                  "tl_dot_scaled: the accumulator must be a matrix of float");                                        \
+    TROWEL_SCALED_OPERAND(trowel_a, a, a_scale, 0, 1);                                                                \
+    TROWEL_SCALED_OPERAND(trowel_b, b, b_scale, 1, 0);                                                                \
+    TROWEL_VERIFY((int)trowel_a_depth == (int)trowel_b_depth, "tl_dot_scaled: the operands disagree on K");           \
+    trowel_panels_float(TROWEL_DIMENSION(trowel_out, 0), TROWEL_DIMENSION(trowel_out, 1), trowel_a_depth, trowel_out, \
+                        TROWEL_DIMENSION(trowel_out, 1), 1, trowel_a_operand, trowel_b_operand);                      \
   })
 
 #define tl_no_scale (*(const char(*)[1]) "")
@@ -67,12 +66,6 @@ struct trowel_operand {
   bool needs_unpacking;  /* Even where its rows are contiguous. */
   const tl_e8m0 *scales; /* Null, or one row of `depth / 32` for each row of a or column of b. */
 };
-
-TROWEL_INLINE trowel_operand trowel_operand_at(const void *base, tl_index row_stride, tl_index column_stride,
-                                               trowel_unpacker *unpack) {
-  trowel_operand operand = {base, row_stride, column_stride, unpack, false, NULL};
-  return operand;
-}
 
 #define TROWEL_DEFINE_UNPACKER(suffix, type, term, value)                                                         \
   static inline void trowel_unpack_##suffix(void *panel, const trowel_operand *from, tl_index top, tl_index rows, \
@@ -144,11 +137,11 @@ TROWEL_INLINE bool trowel_is_direct(const trowel_operand *operand) {
     trowel_dot_##suffix(rows, columns, depth, sums[0], TROWEL_PANEL, a, TROWEL_PANEL, b, TROWEL_PANEL);               \
     tl_each(i, rows, j, columns) acc[i * down + j * across] = sums[i][j];                                             \
   }                                                                                                                   \
-  static inline void trowel_panels_##suffix(tl_index m, tl_index n, tl_index k, trowel_operand acc, trowel_operand a, \
-                                            trowel_operand b) {                                                       \
-    if (trowel_is_direct(&acc) && trowel_is_direct(&a) && trowel_is_direct(&b)) {                                     \
-      trowel_dot_##suffix(m, n, k, (sum *)acc.base, acc.row_stride, (const term *)a.base, a.row_stride,               \
-                          (const term *)b.base, b.row_stride);                                                        \
+  static inline void trowel_panels_##suffix(tl_index m, tl_index n, tl_index k, void *acc, tl_index down,             \
+                                            tl_index across, trowel_operand a, trowel_operand b) {                    \
+    if (across == 1 && trowel_is_direct(&a) && trowel_is_direct(&b)) {                                                \
+      trowel_dot_##suffix(m, n, k, (sum *)acc, down, (const term *)a.base, a.row_stride, (const term *)b.base,        \
+                          b.row_stride);                                                                              \
       return;                                                                                                         \
     }                                                                                                                 \
     term left[TROWEL_PANEL_ROWS * TROWEL_PANEL] __attribute__((__aligned__(64)));                                     \
@@ -163,9 +156,8 @@ TROWEL_INLINE bool trowel_is_direct(const trowel_operand *operand) {
           tl_index rows = TROWEL_LESSER(m - i0, TROWEL_PANEL_ROWS);                                                   \
           a.unpack(left, &a, i0, rows, k0, depth);                                                                    \
           if (a.scales) trowel_scale_left((float *)(void *)left, a.scales + (i0 * k + k0) / 32, k / 32, rows, depth); \
-          trowel_add_panel_##suffix(rows, columns, depth,                                                             \
-                                    (sum *)acc.base + i0 * acc.row_stride + j0 * acc.column_stride, acc.row_stride,   \
-                                    acc.column_stride, left, right);                                                  \
+          trowel_add_panel_##suffix(rows, columns, depth, (sum *)acc + i0 * down + j0 * across, down, across, left,   \
+                                    right);                                                                           \
         }                                                                                                             \
       }                                                                                                               \
   }
@@ -201,10 +193,10 @@ TROWEL_INLINE bool trowel_dot_agrees(const tl_index *acc, const tl_index *a, con
            TROWEL_UNPACKER_IF(type, double, double) TROWEL_UNPACKER_IF(type, int8_t, int8) & \
    trowel_unpack_float)
 
-#define TROWEL_MATRIX_OF(name, v, unpack, type)                                                          \
-  trowel_operand name = trowel_operand_at(v.base + trowel_batch_offset(TROWEL_GEOMETRY(v), trowel_n),    \
-                                          v.stride[trowel_rank - 2], v.stride[trowel_rank - 1], unpack); \
-  name.needs_unpacking = TROWEL_IS_SMALL(type)
+#define TROWEL_NTH_MATRIX(v) \
+  v.base + trowel_batch_offset(TROWEL_GEOMETRY(v), trowel_n), v.stride[trowel_rank - 2], v.stride[trowel_rank - 1]
+#define TROWEL_VIEW_OPERAND(name, v, type) \
+  const trowel_operand name = {TROWEL_NTH_MATRIX(v), TROWEL_UNPACKER(type), TROWEL_IS_SMALL(type), NULL}
 #define TROWEL_ALL_ARE(sum, term) \
   (TROWEL_IS(trowel_sum, sum) & TROWEL_IS(trowel_a_term, term) & TROWEL_IS(trowel_b_term, term))
 
@@ -221,18 +213,16 @@ TROWEL_INLINE bool trowel_dot_agrees(const tl_index *acc, const tl_index *a, con
   TROWEL_VERIFY(TROWEL_ALL_ARE(float, float) | TROWEL_ALL_ARE(double, double) | TROWEL_ALL_ARE(int32_t, int8_t) |      \
                     (TROWEL_IS(trowel_sum, float) & TROWEL_IS_SMALL(trowel_a_term) & TROWEL_IS_SMALL(trowel_b_term)),  \
                 operation " multiplies float or small floats into float, double into double, or int8_t into int32_t"); \
-  (void)sizeof(*trowel_sums.base = 0); /* It must not be constant. */                                                  \
   assert(trowel_dot_agrees(trowel_sums.shape, trowel_left.shape, trowel_right.shape, trowel_rank) && operation         \
          " needs the shapes acc[...][M][N], a[...][M][K] and b[...][K][N]");                                           \
   for (tl_index trowel_n = 0; trowel_n < trowel_batch_size(trowel_sums.shape, trowel_rank); trowel_n++) {              \
-    TROWEL_MATRIX_OF(trowel_sum_matrix, trowel_sums, NULL, trowel_sum);                                                \
-    TROWEL_MATRIX_OF(trowel_a_matrix, trowel_left, TROWEL_UNPACKER(trowel_a_term), trowel_a_term);                     \
-    TROWEL_MATRIX_OF(trowel_b_matrix, trowel_right, TROWEL_UNPACKER(trowel_b_term), trowel_b_term);                    \
+    TROWEL_VIEW_OPERAND(trowel_a_matrix, trowel_left, trowel_a_term);                                                  \
+    TROWEL_VIEW_OPERAND(trowel_b_matrix, trowel_right, trowel_b_term);                                                 \
     (TROWEL_IS(trowel_sum, float)    ? trowel_panels_float                                                             \
      : TROWEL_IS(trowel_sum, double) ? trowel_panels_double                                                            \
                                      : trowel_panels_int8)(                                                            \
         trowel_sums.shape[trowel_rank - 2], trowel_sums.shape[trowel_rank - 1], trowel_left.shape[trowel_rank - 1],    \
-        trowel_sum_matrix, trowel_a_matrix, trowel_b_matrix);                                                          \
+        TROWEL_NTH_MATRIX(trowel_sums), trowel_a_matrix, trowel_b_matrix);                                             \
   }
 
 /* Declares t_operand and t_depth for a tile whose axis `outer` is that of the accumulator, and whose other is K. */
