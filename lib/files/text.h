@@ -1,0 +1,61 @@
+/* Fields and numbers in a line of text. Every line ends in '\n', and TEXT_PADDING readable bytes follow the last. */
+#ifndef TROWEL_LIB_TEXT_H
+#define TROWEL_LIB_TEXT_H
+
+#include "../storage/value.h"
+
+enum { TEXT_PADDING = 32 };
+
+typedef struct {
+  const char *start, *end;
+} Text;
+
+/* For printf's "%.*s": the start of a field that may be very long. */
+#define QUOTE(text) (int)lesser((text).end - (text).start, 40), (text).start
+
+static inline bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+static inline bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\r'; }
+static inline bool ends_field(char letter) { return letter == ' ' || letter == '\n' || is_blank(letter); }
+static inline bool is_empty(Text text) { return text.start == text.end; }
+
+static inline const char *skip_blanks(const char *cursor) {
+  while (is_blank(*cursor)) cursor++;
+  return cursor;
+}
+
+/* The next field on the line, which is empty at the line's end. */
+static inline Text take_field(const char **cursor) {
+  const char *start = skip_blanks(*cursor), *end = start;
+  while (!ends_field(*end)) end++;
+  *cursor = end;
+  return (Text){start, end};
+}
+
+tl_index trowel_count_fields(const char *line);
+
+/* Does the text start with, or wholly spell, this lower-case word in any letter case? */
+bool trowel_starts_with(Text text, const char *word);
+bool trowel_spells(Text text, const char *word);
+
+/* Parses a whole number exactly, however it is spelled: 12, +12, 12.0 and 1.2D+01 are the same.
+   `what` names the field in a message. */
+Status trowel_parse_whole(Text field, const char *what, int64_t *number);
+
+/* Parses a real, rounded once to double or to float. */
+Status trowel_parse_real(Text field, bool is_single, double *number);
+
+/* These return the end of what they print, and may scribble on TEXT_PADDING bytes after it. */
+char *trowel_print_unsigned(char *to, uint64_t number);
+
+/* The shortest text that reads back exactly. A whole real ends in ".0", so that it does not read as an integer. */
+enum { LONGEST_VALUE = 2 * 25 };
+char *trowel_print_value(char *to, tl_sparse_type type, const void *value);
+
+/* Eight bytes of text as a number whose lowest byte comes first. */
+static inline uint64_t in_text_order(uint64_t word) {
+  return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? word : __builtin_bswap64(word);
+}
+
+#define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
+
+#endif

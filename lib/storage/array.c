@@ -1,0 +1,83 @@
+#include "array.h"
+
+SPECIALISED void convert(int from_width, int to_width, void *restrict to, const void *restrict from, tl_index count) {
+  if (from_width == to_width) return;
+  for (tl_index at = 0; at < count; at++) store_integer(to_width, to, at, load_integer(from_width, from, at));
+}
+
+SPECIALISED void convert_to(int to_width, void *to, Array from, tl_index count) {
+  BY_WIDTH(from.width, convert, to_width, to, from.data, count);
+}
+
+CLONED static void copy_converting(Array to, Array from, tl_index count) {
+  BY_WIDTH(to.width, convert_to, to.data, from, count);
+}
+
+void trowel_array_copy(Array to, Array from, tl_index count) {
+  if (to.width != from.width)
+    copy_converting(to, from, count);
+  else if (count > 0)
+    memmove(to.data, from.data, count * to.width);
+}
+
+Status trowel_array_reshape(Array *array, tl_index count, tl_index capacity, int width) {
+  if (array->width == width && !array->is_borrowed) {
+    void *data = trowel_resize(array->data, capacity, width);
+    if (!data) return TL_SPARSE_NO_MEMORY;
+    array->data = data;
+    return TL_SPARSE_OK;
+  }
+  Array reshaped;
+  TRY(array_allocate(&reshaped, capacity, width));
+  trowel_array_copy(reshaped, *array, count);
+  array_free(array);
+  *array = reshaped;
+  return TL_SPARSE_OK;
+}
+
+SPECIALISED void gather(int width, void *to, const void *from, const uint64_t *positions, uint64_t mask,
+                        tl_index count) {
+#pragma GCC unroll 4
+  for (tl_index at = 0; at < count; at++) move_element(width, to, at, from, positions[at] & mask);
+}
+
+void trowel_array_gather(Array to, Array from, const uint64_t *positions, uint64_t mask, tl_index count) {
+  BY_ANY_WIDTH(from.width, gather, to.data, from.data, positions, mask, count);
+}
+
+/* The comparisons are in the elements' own type, so that a vector holds as many as it can. */
+#define DEFINE_RANGE(name, type)                             \
+  SPECIALISED Range name(const type *data, tl_index count) { \
+    type least = data[0], most = data[0];                    \
+    for (tl_index at = 0; at < count; at++) {                \
+      least = data[at] < least ? data[at] : least;           \
+      most = data[at] > most ? data[at] : most;              \
+    }                                                        \
+    return (Range){least, most};                             \
+  }
+DEFINE_RANGE(range_8, uint8_t)
+DEFINE_RANGE(range_16, uint16_t)
+DEFINE_RANGE(range_32, uint32_t)
+DEFINE_RANGE(range_64, uint64_t)
+
+CLONED static Range find_range(Array array, tl_index count) {
+  switch (array.width) {
+  case 1: return range_8(array.data, count);
+  case 2: return range_16(array.data, count);
+  case 4: return range_32(array.data, count);
+  default: return range_64(array.data, count);
+  }
+}
+
+Range trowel_array_range(Array array, tl_index count) { return count ? find_range(array, count) : (Range){0, 0}; }
+
+tl_index trowel_array_search(Array array, tl_index first, tl_index end, tl_index wanted) {
+  while (first < end) {
+    tl_index middle = first + (end - first) / 2;
+    if (array_get(array, middle) < wanted)
+      first = middle + 1;
+    else
+      end = middle;
+  }
+  return first;
+}

@@ -1,0 +1,61 @@
+#include <stdio.h>
+#include <stdlib.h>
+#include <trowel/sparse.h>
+
+#include "contender.h"
+
+static tl_sparse *a, *b, *result;
+
+static void check(tl_sparse_status status) {
+  if (status == TL_SPARSE_OK) return;
+  fprintf(stderr, "%s\n", tl_sparse_message());
+  exit(EXIT_FAILURE);
+}
+
+static tl_sparse *assemble(const Problem *problem, Triplets triplets) {
+  tl_sparse *matrix;
+  tl_sparse_encoding csr = tl_sparse_csr();
+  check(tl_sparse_from_coordinates(&matrix, &csr, TL_SPARSE_F64, (tl_index[]){problem->size, problem->size},
+                                   triplets.count, (const void *[]){triplets.rows, triplets.columns}, 32,
+                                   triplets.values));
+  return matrix;
+}
+
+static void prepare(const Problem *problem) {
+  a = problem->operation == READ || problem->operation == ASSEMBLE ? NULL : assemble(problem, problem->a);
+  b = problem->operation == PRODUCT ? assemble(problem, problem->b) : NULL;
+}
+
+static void run(const Problem *problem) {
+  tl_sparse_encoding encoding = problem->operation == TRANSPOSE ? tl_sparse_csc() : tl_sparse_csr();
+  switch (problem->operation) {
+  case READ: check(tl_sparse_read(&result, problem->path, &(tl_sparse_read_options){.encoding = &encoding})); break;
+  case WRITE: check(tl_sparse_write(a, problem->path, NULL)); break;
+  case ASSEMBLE: result = assemble(problem, problem->a); break;
+  case TRANSPOSE: check(tl_sparse_copy(&result, a, &encoding, TL_SPARSE_F64)); break;
+  case SPMV: check(tl_sparse_spmv(problem->out, a, problem->dense, TL_SPARSE_F64)); break;
+  case SPMM: check(tl_sparse_spmm(problem->out, a, problem->dense, problem->dense_columns, TL_SPARSE_F64)); break;
+  case PRODUCT: check(tl_sparse_spgemm(&result, a, b, NULL));
+  }
+}
+
+static bool add_to_row(void *sums, const tl_index *coordinates, const void *value) {
+  ((double *)sums)[coordinates[0]] += *(const double *)value;
+  return true;
+}
+
+static void report(const Problem *problem) {
+  if (result) check(tl_sparse_for_each(result, add_to_row, problem->out));
+}
+
+static void discard(void) {
+  tl_sparse_release(result);
+  result = NULL;
+}
+
+static void finish(void) {
+  tl_sparse_release(a);
+  tl_sparse_release(b);
+}
+
+const Contender trowel = {prepare, run, report, discard, finish};
