@@ -47,23 +47,36 @@ static bool may_overlap(const Buffer *first, const Buffer *second) {
   return first->size == second->size || second->size == 1;
 }
 
-static Place draw_place(const Input *input, int buffer, uint64_t seed) {
+static int64_t draw_distance(Span base, Span moved, int size, uint64_t bits) {
+  int64_t reach = ONE_OF(mix(bits, 0), int, 0, 1, 1, 4, 17, 70, 300);
+  int64_t near = between(mix(bits, 1), -reach, reach) * size, shared = ONE_OF(mix(bits, 2), int, 0, 1, 1, 1, 2) * size;
+  return ONE_OF(bits, int64_t, near, base.low - moved.low + near, base.low - moved.low + near,
+                base.high - moved.high + near, base.high - moved.low - shared, base.low - moved.high + shared);
+}
+
+bool input_overlap(Input *input, const Span *spans) {
   const Buffer *buffers = input->kernel->buffers;
-  for (int attempt = 0; attempt < 2 && buffer > 0; attempt++) {
-    int other = mix(seed, attempt) % buffer;
-    if (input->places[other].storage != other || !may_overlap(&buffers[other], &buffers[buffer])) continue;
-    int64_t reach = ONE_OF(mix(seed, 2), int, 0, 1, 1, 4, 17, 70, 300);
-    return (Place){other, between(mix(seed, 3), -reach, reach) * buffers[buffer].size};
+  bool is_base[MAX_BUFFERS] = {false};
+  int moves = 0, wanted = mix(input->seed, 200) % 4 ? 1 : 2;
+  for (int attempt = 0; attempt < 100 && moves < wanted; attempt++) {
+    uint64_t bits = mix(input->seed, 1000 + attempt);
+    int base = mix(bits, 3) % input->buffer_count, moved = mix(bits, 4) % input->buffer_count;
+    bool are_free = input->places[base].storage == base && input->places[moved].storage == moved && !is_base[moved];
+    bool are_touched = spans[base].low < spans[base].high && spans[moved].low < spans[moved].high;
+    bool can_matter = are_touched && (spans[base].is_written || spans[moved].is_written);
+    if (base == moved || !are_free || !can_matter || !may_overlap(&buffers[base], &buffers[moved])) continue;
+    input->places[moved] = (Place){base, draw_distance(spans[base], spans[moved], buffers[moved].size, bits)};
+    is_base[base] = true;
+    moves++;
   }
-  return (Place){buffer, 0};
+  return moves > 0;
 }
 
 Input input_draw(const Kernel *kernel, int trial) {
   Input input = {.kernel = kernel, .seed = mix(kernel->seed, trial)};
   for (int n = 0; kernel->scalars[n].name; input.scalar_count = ++n)
     input.scalars[n] = draw_scalar(&kernel->scalars[n], mix(input.seed, 100 + n));
-  for (int n = 0; kernel->buffers[n].name; input.buffer_count = ++n)
-    input.places[n] = trial % 3 == 2 ? draw_place(&input, n, mix(input.seed, 200 + n)) : (Place){n, 0};
+  for (int n = 0; kernel->buffers[n].name; input.buffer_count = ++n) input.places[n] = (Place){n, 0};
   return input;
 }
 
@@ -71,7 +84,6 @@ Input input_example(const Check *check, int trial) {
   Input input = input_draw(check->kernel, trial);
   input.is_example = true;
   memcpy(input.scalars, check->scalars, sizeof input.scalars);
-  for (int n = 0; n < input.buffer_count; n++) input.places[n] = (Place){n, 0};
   return input;
 }
 

@@ -24,7 +24,18 @@ typedef struct {
 /* Random bits that depend on both arguments and nothing else. */
 uint64_t mix(uint64_t seed, uint64_t position);
 
+/* Each buffer has a storage of its own. */
 Input input_draw(const Kernel *kernel, int trial);
+
+/* The bytes [low, high) of a buffer that a run touched; none if the two are equal. */
+typedef struct {
+  int64_t low, high;
+  bool is_written;
+} Span;
+
+/* Moves one or two buffers onto others, so that what is written meets what else is touched: at the ends, where a test
+   for overlap is most easily wrong, or a few lanes apart. False if C lets no such pair overlap. */
+bool input_overlap(Input *input, const Span *spans);
 
 /* Element n of DATA is 100 + n, RESULTS are all UNWRITTEN, INDICES repeat 5 0 3 3 7 1 2 6 and FLAGS 1 0 1 0 0 1 1 0.
    The trial only moves the edges of pages. */

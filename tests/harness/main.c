@@ -77,20 +77,33 @@ static bool gives(const Input *input, const char *expected, char difference[TEXT
   return true;
 }
 
+typedef enum { INVALID, AGREES, DIFFERS } Verdict;
+
+static Verdict judge(const Check *check, const Input *input, char difference[TEXT]) {
+  char ignored[TEXT];
+  if (!is_valid(input)) return INVALID;
+  if (check->expected && !gives(input, check->expected, difference)) return DIFFERS;
+  if (agrees_when_guarded(input, check->subject ? check->subject : check->kernel->subject, difference)) return AGREES;
+  /* If the reference fails there too, it strayed from one storage into another. */
+  return agrees_when_guarded(input, check->kernel->reference, ignored) ? DIFFERS : INVALID;
+}
+
+/* Each random input that agrees is tried again with buffers that overlap. */
 static void run(const Check *check) {
   const Kernel *kernel = check->kernel;
   int inputs = 0, wanted = check->expected ? LAYOUTS_AN_EXAMPLE : kernel->inputs;
   for (int trial = 0; trial < TRIALS_AN_INPUT * wanted && inputs < wanted; trial++) {
-    char difference[TEXT], ignored[TEXT];
+    char difference[TEXT];
     Input input = check->expected ? input_example(check, trial) : input_draw(kernel, trial);
-    if (!is_valid(&input)) continue;
-    if (!check->expected || gives(&input, check->expected, difference)) {
-      if (agrees_when_guarded(&input, check->subject ? check->subject : kernel->subject, difference)) {
-        inputs++;
-        continue;
-      }
-      if (!agrees_when_guarded(&input, kernel->reference, ignored)) continue; /* It strayed to another storage. */
+    Verdict verdict = judge(check, &input, difference);
+    if (verdict == AGREES && !check->expected) {
+      Span spans[MAX_BUFFERS];
+      memory_spans(spans);
+      inputs++;
+      verdict = input_overlap(&input, spans) ? judge(check, &input, difference) : INVALID;
     }
+    inputs += verdict == AGREES;
+    if (verdict != DIFFERS) continue;
     printf("%s differs %s; trial %d:", kernel->name, difference, trial);
     input_print(&input, stdout);
     printf("\n");

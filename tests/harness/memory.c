@@ -93,6 +93,17 @@ bool memory_record(const char *address, size_t size, bool is_write) {
   return true;
 }
 
+void memory_spans(Span spans[MAX_BUFFERS]) {
+  memset(spans, 0, MAX_BUFFERS * sizeof *spans);
+  for (const Access *access = accesses; access < accesses + access_count; access++) {
+    Span *span = &spans[access->storage];
+    bool is_first = span->low == span->high;
+    if (is_first || access->offset < span->low) span->low = access->offset;
+    if (is_first || access->offset + access->size > span->high) span->high = access->offset + access->size;
+    span->is_written |= access->is_write;
+  }
+}
+
 /* A shift that puts a page's edge after the last access or before the first, of all or of the writes. Sometimes it
    is beside an access in the middle instead, where a gap may be. */
 static int64_t choose_shift(int storage) {

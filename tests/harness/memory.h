@@ -17,6 +17,9 @@ void memory_start(const Input *next, void **pointers);
 /* Makes an access of the reference ready. False if it is outside every storage, or one too many. */
 bool memory_record(const char *address, size_t size, bool is_write);
 
+/* What the reference touched of each storage. */
+void memory_spans(Span spans[MAX_BUFFERS]);
+
 /* Lays out a fresh guarded copy and gives the subject's pointers. */
 void memory_guard(void **pointers);
 

@@ -50,7 +50,7 @@ typedef struct {
   { name, (type)0.5 > 0 ? REAL : (type)-1 < 0 ? SIGNED : UNSIGNED, sizeof(type), content }
 #define KERNEL_OF(name, Out, In)                                                                                \
   FUNCTION(name) PARAMETERS(Out, In);                                                                           \
-  DESCRIBE(name, __LINE__, 36,                                                                                  \
+  DESCRIBE(name, __LINE__, 60,                                                                                  \
            (buffers[0], buffers[1], buffers[2], buffers[3], buffers[4], buffers[5] SCALARS(SCALAR_ARGUMENT)),   \
            {BUFFER("y", Out, RESULTS), BUFFER("z", Out, RESULTS), BUFFER("x", In, DATA), BUFFER("w", In, DATA), \
             BUFFER("idx", int, INDICES), BUFFER("m", int, FLAGS)},                                              \

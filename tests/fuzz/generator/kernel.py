@@ -28,7 +28,7 @@ UINT8, UINT16, UINT32, UINT64 = UNSIGNED = [Type(f"uint{8 * size}_t", "UNSIGNED"
 FLOAT, DOUBLE = Type("float", "REAL", 4), Type("double", "REAL", 8)
 
 MAX_BUFFERS, MAX_SCALARS = 16, 24  # As in harness/description.h.
-INPUTS = 20
+INPUTS = 32
 
 
 @dataclass(frozen=True)
