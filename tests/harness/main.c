@@ -134,7 +134,7 @@ void harness_add(const Check *check) {
 }
 
 int main(void) {
-  bool is_working = check_count <= MAX_CHECKS && memory_reserve();
+  bool is_working = check_count <= MAX_CHECKS;
   for (int n = 0; n < check_count && is_working; n++) is_working = run_apart(&checks[n]);
   if (!is_working) fprintf(stderr, "the harness could not run its %d checks\n", check_count);
   return is_working ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -2,12 +2,15 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 /* A storage has room for 2^32 elements of eight bytes on each side of its origin, and as many again. */
 #define STORAGE_BYTES (INT64_C(1) << 37)
+/* Linux and AddressSanitizer put nothing here. It is not reserved, since that much space costs qemu-user gigabytes. */
+#define UNUSED_SPACE ((char *)0x200000000000)
 enum { MAX_ACCESSES = 1 << 19, MAX_PAGES = 200, LINE = 64 };
 
 typedef struct {
@@ -31,31 +34,24 @@ typedef struct {
 
 static const Input *input;
 static int64_t page_size;
-static Side traced, guarded;
+static Side traced = {.start = UNUSED_SPACE}, guarded = {.start = UNUSED_SPACE + MAX_BUFFERS * STORAGE_BYTES};
 static Access accesses[MAX_ACCESSES];
 static int access_count;
-
-bool memory_reserve(void) {
-  page_size = sysconf(_SC_PAGESIZE);
-  char *start = mmap(NULL, 2 * MAX_BUFFERS * STORAGE_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (start == MAP_FAILED) return false;
-  traced.start = start;
-  guarded.start = start + MAX_BUFFERS * STORAGE_BYTES;
-  return true;
-}
 
 static char *address_of(const Side *side, int storage, int64_t offset) {
   return side->start + storage * STORAGE_BYTES + STORAGE_BYTES / 2 + side->shifts[storage] + offset;
 }
 
-static void protect(const Side *side, const Page *page, int protection) {
-  if (mprotect(address_of(side, page->storage, page->offset), page_size, protection) == 0) return;
-  perror("mprotect");
-  _exit(1);
+static char *start_of(const Side *side, const Page *page) { return address_of(side, page->storage, page->offset); }
+
+static void require(bool succeeded) {
+  if (succeeded) return;
+  perror("cannot map a page");
+  _exit(EXIT_FAILURE);
 }
 
 static void close_pages(Side *side) {
-  while (side->page_count > 0) protect(side, &side->pages[--side->page_count], PROT_NONE);
+  while (side->page_count > 0) require(munmap(start_of(side, &side->pages[--side->page_count]), page_size) == 0);
 }
 
 /* The page that holds a byte, opened and filled if it is new. */
@@ -65,8 +61,10 @@ static Page *open_page(Side *side, int storage, int64_t offset) {
     if (page->offset == offset && page->storage == storage) return page;
   Page *page = &side->pages[side->page_count++];
   *page = (Page){storage, PROT_READ, offset};
-  protect(side, page, PROT_READ | PROT_WRITE);
-  input_fill(input, storage, offset, address_of(side, storage, offset), page_size);
+  char *start = start_of(side, page);
+  require(mmap(start, page_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0) ==
+          start);
+  input_fill(input, storage, offset, start, page_size);
   return page;
 }
 
@@ -76,6 +74,7 @@ static void give_pointers(const Side *side, void **pointers) {
 }
 
 void memory_start(const Input *next, void **pointers) {
+  page_size = sysconf(_SC_PAGESIZE);
   close_pages(&traced);
   input = next;
   access_count = 0;
@@ -130,7 +129,7 @@ void memory_guard(void **pointers) {
   for (const Access *access = accesses; access < accesses + access_count; access++)
     open_page(&guarded, access->storage, access->offset)->protection |= access->is_write ? PROT_WRITE : 0;
   for (const Page *page = guarded.pages; page < guarded.pages + guarded.page_count; page++)
-    if (page->protection == PROT_READ) protect(&guarded, page, PROT_READ);
+    if (page->protection == PROT_READ) require(mprotect(start_of(&guarded, page), page_size, PROT_READ) == 0);
   give_pointers(&guarded, pointers);
 }
 

@@ -8,9 +8,6 @@
 
 #include "input.h"
 
-/* Reserves the address space, once. */
-bool memory_reserve(void);
-
 /* Forgets the last input and gives the reference's pointers for this one, which must outlive the calls below. */
 void memory_start(const Input *next, void **pointers);
 
