@@ -1,4 +1,5 @@
 # make bench runs everything; make bench-kernels KERNELS='add softmax' times a few and leaves the docs alone.
+TEST_PROGRAMS += tests/bench/test
 BENCH_PACKAGES += ispc libopenblas-dev clang
 $(BUILD)/lint/tests/bench/%: LINT_FLAGS += -Itests/bench
 

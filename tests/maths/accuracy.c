@@ -59,7 +59,9 @@ static double error_in_ulp(bool is_float, double got, long double want) {
 static void judge(Trial *trial, double x, double y, double got) {
   const Function *function = trial->function;
   const long double want = trial->is_float ? function->for_float(x, y) : function->for_double(x, y);
-  const double error = got == want && got != 0 ? 0 : error_in_ulp(trial->is_float, got, want);
+  const long double least_ulp = fabs(want) * (trial->is_float ? FLT_EPSILON : DBL_EPSILON) / 2;
+  const bool is_no_record = isfinite(got) && fabs(got - want) <= trial->worst * least_ulp && isfinite(want) && got != 0;
+  const double error = is_no_record ? 0 : error_in_ulp(trial->is_float, got, want);
   if (error > trial->worst) trial->worst = error, trial->worst_x = x, trial->worst_y = y;
   uint64_t bits = 0;
   if (!isnan(got)) memcpy(&bits, &got, sizeof bits);
