@@ -17,6 +17,7 @@
 #include "trowel/shape.h"
 #include "trowel/tile_reduce.h"
 #include "trowel/combine.h"
+#include "trowel/histogram.h"
 #include "trowel/sort.h"
 #include "trowel/wide_dot.h"
 #include "trowel/atomic.h"

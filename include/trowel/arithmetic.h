@@ -63,7 +63,7 @@ TROWEL_UNSIGNED_TYPES(TROWEL_DEFINE_UNSIGNED_MULHI)
     TROWEL_LET(from, __VA_ARGS__);                                                                               \
     typedef TROWEL_ARITHMETIC(type) target;                                                                      \
     TROWEL_VERIFY(sizeof from <= 8 && sizeof(target) <= 8, "tl_saturate: the types may have up to 64 bits");     \
-    TROWEL_LET(wide, TROWEL_WIDEN(from) * TROWEL_CHOOSE(TROWEL_IS(type, double), 1.0, 1));                       \
+    TROWEL_LET(wide, TROWEL_CHOOSE(TROWEL_IS(type, double), (double)TROWEL_WIDEN(from), +TROWEL_WIDEN(from)));   \
     TROWEL_LET(held, TROWEL_HOLD(wide)(wide, TROWEL_LARGEST(type), TROWEL_LEAST(target), TROWEL_MOST(target)));  \
     TROWEL_CHOOSE(                                                                                               \
         TROWEL_IS_REAL(target), TROWEL_CONVERT(type, held, tl_rtne),                                             \

@@ -9,7 +9,6 @@
 #ifndef TROWEL_COMBINE_H
 #define TROWEL_COMBINE_H
 
-#include "lanes.h"
 #include "tile_reduce.h"
 
 /* The combiner must be associative and commutative. Each result has a shape that tl_sum would take. */
@@ -46,22 +45,22 @@
   TROWEL_AXIS_OF(trowel_axis, axis, TROWEL_RANK(trowel_in), operation);                                                \
   TROWEL_REPEAT(TROWEL_COUNT results, TROWEL_OPEN_STATE, results, inputs, operation, verify)                           \
   const tl_index trowel_extent = TROWEL_ALONG(trowel_in, trowel_axis)
-#define TROWEL_OPEN_STATE(k, results, inputs, operation, verify)                                             \
-  TROWEL_RESULT(trowel_out##k, TROWEL_ITEM(k, results));                                                     \
-  verify(trowel_out##k, trowel_in, operation);                                                               \
-  typedef TROWEL_ELEMENT(trowel_out##k) trowel_state##k;                                                     \
-  TROWEL_SHAPE(trowel_in##k, __typeof__(TROWEL_ITEM(k, inputs)));                                            \
-  TROWEL_CONSTANT(trowel_varies##k, TROWEL_RANK(trowel_in##k) > 0);                                          \
-  TROWEL_VERIFY((trowel_varies##k == 0) | TROWEL_SAME_SHAPE(trowel_in##k, trowel_in),                        \
-                operation ": the inputs differ in shape");                                                   \
-  TROWEL_LET(trowel_given##k, (TROWEL_ITEM(k, inputs)) - 0);                                                 \
-  const TROWEL_ELEMENT(trowel_in##k) trowel_scalar##k = TROWEL_CHOOSE(trowel_varies##k, 0, trowel_given##k); \
-  const void *const trowel_in##k = TROWEL_CHOOSE(trowel_varies##k, trowel_given##k, &trowel_scalar##k);
+#define TROWEL_OPEN_STATE(k, results, inputs, operation, verify)                                       \
+  TROWEL_RESULT(trowel_out##k, TROWEL_ITEM(k, results));                                               \
+  verify(trowel_out##k, trowel_in, operation);                                                         \
+  typedef TROWEL_ELEMENT(trowel_out##k) trowel_state##k;                                               \
+  TROWEL_SHAPE(trowel_in##k, __typeof__(TROWEL_ITEM(k, inputs)));                                      \
+  TROWEL_CONSTANT(trowel_varies##k, TROWEL_RANK(trowel_in##k) > 0);                                    \
+  TROWEL_VERIFY((trowel_varies##k == 0) | TROWEL_SAME_SHAPE(trowel_in##k, trowel_in),                  \
+                operation ": the inputs differ in shape");                                             \
+  TROWEL_LET(trowel_given##k, (TROWEL_ITEM(k, inputs)) - 0);                                           \
+  TROWEL_ELEMENT(trowel_in##k) trowel_scalar##k = TROWEL_CHOOSE(trowel_varies##k, 0, trowel_given##k); \
+  TROWEL_LET(trowel_in##k, TROWEL_CHOOSE(trowel_varies##k, trowel_given##k, &trowel_scalar##k));
 
 /* A place is a macro that names value k of the state at a position. */
-#define TROWEL_INPUT(k, position)                                                                  \
-  (*(const TROWEL_ELEMENT(trowel_in##k)(*)[TROWEL_BEFORE(trowel_in##k, trowel_axis)][TROWEL_ALONG( \
-      trowel_in##k, trowel_axis)][TROWEL_AFTER(trowel_in##k, trowel_axis)])                        \
+#define TROWEL_INPUT(k, position)                                                            \
+  (*(TROWEL_ELEMENT(trowel_in##k)(*)[TROWEL_BEFORE(trowel_in##k, trowel_axis)][TROWEL_ALONG( \
+      trowel_in##k, trowel_axis)][TROWEL_AFTER(trowel_in##k, trowel_axis)])                  \
        trowel_in##k)[trowel_varies##k * trowel_before][trowel_varies##k * (position)][trowel_varies##k * trowel_after]
 #define TROWEL_TOTAL(k, unused) TROWEL_REDUCED(trowel_out##k, trowel_in)
 #define TROWEL_PARTIAL(k, position) trowel_partial##k[position]
@@ -86,9 +85,6 @@
 #define TROWEL_END_ONE(k, place, at) place(k, at) = trowel_value##k;
 #define TROWEL_REST(...) TROWEL_REST_NOW(__VA_ARGS__)
 #define TROWEL_REST_NOW(first, ...) __VA_ARGS__
-
-#define TROWEL_FOR_BEFORE \
-  for (tl_index trowel_before = 0; trowel_before < TROWEL_BEFORE(trowel_in, trowel_axis); trowel_before++)
 
 /* Along a slower axis, the lanes run across the lines. */
 #define TROWEL_ACROSS_LINES(n, combine, result, source)                      \

@@ -59,7 +59,7 @@ static inline DLDataType trowel_dl_type(int code, size_t size) {
 
 static inline DLTensor *trowel_to_dlpack(tl_dlpack *holder, const void *base, const tl_index *shape,
                                          const tl_index *stride, int rank, DLDataType type) {
-  DLTensor tensor = {(void *)base, {kDLCPU, 0}, rank, type, holder->shape, holder->strides, 0};
+  DLTensor tensor = {(void *)(uintptr_t)base, {kDLCPU, 0}, rank, type, holder->shape, holder->strides, 0};
   for (int axis = 0; axis < rank; axis++) {
     holder->shape[axis] = shape[axis];
     holder->strides[axis] = stride[axis];

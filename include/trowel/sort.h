@@ -3,7 +3,7 @@
 #ifndef TROWEL_SORT_H
 #define TROWEL_SORT_H
 
-#include "lanes.h"
+#include "access.h"
 #include "tile_reduce.h"
 
 typedef enum tl_order { tl_ascending, tl_descending } tl_order;
@@ -17,7 +17,7 @@ typedef enum tl_order { tl_ascending, tl_descending } tl_order;
 /* The keys of one line live on the stack, twice over. */
 #define TROWEL_LONGEST_SORT 16384
 
-/* How far the network reads past each end of its buffers. Shorter distances than twice this fit no vector. */
+/* How far the network reads past each end of its buffers: half of the widest vector. */
 #define TROWEL_SORT_MARGIN 8
 
 TROWEL_INLINE tl_index trowel_power_of_two(tl_index at_least) {
@@ -54,14 +54,18 @@ TROWEL_INLINE tl_index trowel_power_of_two(tl_index at_least) {
    Nearer, each key looks to both sides and the outcome goes to the other buffer. */
 #define TROWEL_DEFINE_NETWORK(width, key)                                                                          \
   TROWEL_INLINE void trowel_exchange_far##width(key *keys, tl_index count, tl_index distance, tl_index falls) {    \
-    for (tl_index first = 0; first < count; first += 2 * distance) {                                               \
+    for (tl_index step = 0; step < count / 2; step += TROWEL_LANES_OF(key)) {                                      \
+      tl_index first = step + (step & -distance);                                                                  \
       key *left = keys + first, *right = left + distance;                                                          \
       bool is_falling = (first & falls) != 0;                                                                      \
-      tl_each(i, distance) {                                                                                       \
-        key a = left[i], b = right[i], least = a < b ? a : b, most = a < b ? b : a;                                \
-        left[i] = is_falling ? most : least;                                                                       \
-        right[i] = is_falling ? least : most;                                                                      \
-      }                                                                                                            \
+      key least[TROWEL_LANES_OF(key)], most[TROWEL_LANES_OF(key)];                                                 \
+      TROWEL_LANES(i, TROWEL_LANES_OF(key), {                                                                      \
+        key a = left[i], b = right[i];                                                                             \
+        least[i] = a < b ? a : b;                                                                                  \
+        most[i] = a < b ? b : a;                                                                                   \
+      });                                                                                                          \
+      TROWEL_LANES(i, TROWEL_LANES_OF(key), (is_falling ? right : left)[i] = least[i]);                            \
+      TROWEL_LANES(i, TROWEL_LANES_OF(key), (is_falling ? left : right)[i] = most[i]);                             \
     }                                                                                                              \
   }                                                                                                                \
   TROWEL_INLINE void trowel_exchange_near##width(key *to, const key *keys, tl_index count, tl_index distance,      \
@@ -78,7 +82,7 @@ TROWEL_INLINE tl_index trowel_power_of_two(tl_index at_least) {
       keys[-1 - i] = spare[-1 - i] = keys[count + i] = spare[count + i] = 0;                                       \
     for (tl_index merged = 2; merged <= run; merged *= 2)                                                          \
       for (tl_index distance = merged / 2; distance > 0; distance /= 2) {                                          \
-        if (distance > TROWEL_SORT_MARGIN || TROWEL_LANES_OF(key) == 1) {                                          \
+        if (distance >= TROWEL_LANES_OF(key)) {                                                                    \
           trowel_exchange_far##width(keys, count, distance, merged % run);                                         \
         } else {                                                                                                   \
           key *from = keys;                                                                                        \
@@ -89,29 +93,51 @@ TROWEL_INLINE tl_index trowel_power_of_two(tl_index at_least) {
     return keys;                                                                                                   \
   }
 
+/* Up to this many keys are sorted sooner by comparing each with every other than by the network's many short steps. */
+#define TROWEL_FEW_KEYS 32
+
 /* Seen as rows of `columns` keys, the wanted-th least of the columns' minima bounds every wanted key, and only the few
-   columns whose minimum is within that bound need a look. */
-#define TROWEL_DEFINE_SELECT(width, key)                                                                           \
-  static inline key *trowel_select##width(key *keys, key *spare, tl_index count, tl_index wanted) {                \
-    tl_index columns = trowel_power_of_two(4 * wanted), kept = 0;                                                  \
-    if (columns < 32) columns = 32;                                                                                \
-    if (count < 4 * columns) return trowel_sort##width(keys, spare, count, count);                                 \
-    key *minima = spare + count - columns;                                                                         \
-    tl_each(j, columns) minima[j] = keys[j];                                                                       \
-    for (tl_index first = columns; first < count; first += columns)                                                \
-      tl_each(j, columns) minima[j] = keys[first + j] < minima[j] ? keys[first + j] : minima[j];                   \
-    tl_each(j, columns) spare[j] = minima[j];                                                                      \
-    key bound = trowel_sort##width(spare, spare + columns + 2 * TROWEL_SORT_MARGIN, columns, columns)[wanted - 1]; \
-    for (tl_index j = 0; j < columns; j++) {                                                                       \
-      if (minima[j] >= bound) continue;                                                                            \
-      for (tl_index i = j; i < count; i += columns) {                                                              \
-        spare[kept] = keys[i];                                                                                     \
-        kept += keys[i] < bound;                                                                                   \
-      }                                                                                                            \
-    }                                                                                                              \
-    tl_index run = trowel_power_of_two(kept > wanted ? kept : wanted);                                             \
-    tl_each_range(i, kept, run) spare[i] = bound;                                                                  \
-    return trowel_sort##width(spare, keys, run, run);                                                              \
+   columns whose minimum is below that bound need a look. */
+#define TROWEL_DEFINE_SELECT(width, key)                                                                      \
+  static inline key *trowel_sort_run##width(key *keys, key *spare, tl_index run) {                            \
+    if (run > TROWEL_FEW_KEYS || TROWEL_LANES_OF(key) < 8) return trowel_sort##width(keys, spare, run, run);  \
+    key places[TROWEL_FEW_KEYS] = {0};                                                                        \
+    for (tl_index j = 0; j < run; j++) {                                                                      \
+      key other = keys[j];                                                                                    \
+      tl_each(i, TROWEL_FEW_KEYS) {                                                                           \
+        key own = tl_load(keys + i, i < run);                                                                 \
+        places[i] += (other < own) | ((other == own) & ((key)j < (key)i));                                    \
+      }                                                                                                       \
+    }                                                                                                         \
+    for (tl_index i = 0; i < run; i++) spare[places[i]] = keys[i];                                            \
+    return spare;                                                                                             \
+  }                                                                                                           \
+  static inline key *trowel_select##width(key *keys, key *spare, tl_index count, tl_index wanted) {           \
+    tl_index columns = trowel_power_of_two(wanted > 8 ? 4 * wanted : 32), kept = 0;                           \
+    if (count < 4 * columns) return trowel_sort##width(keys, spare, count, count);                            \
+    key *minima = spare + count - columns;                                                                    \
+    for (tl_index left = 0; left < columns; left += 32) {                                                     \
+      key least[32];                                                                                          \
+      tl_each(j, 32) least[j] = keys[left + j];                                                               \
+      for (const key *row = keys + left + columns; row < keys + count; row += columns)                        \
+        tl_each(j, 32) least[j] = row[j] < least[j] ? row[j] : least[j];                                      \
+      tl_each(j, 32) spare[left + j] = minima[left + j] = least[j];                                           \
+    }                                                                                                         \
+    key bound = trowel_sort_run##width(spare, spare + columns + 2 * TROWEL_SORT_MARGIN, columns)[wanted - 1]; \
+    tl_index looks = 0;                                                                                       \
+    for (tl_index j = 0; j < columns; j++) {                                                                  \
+      bool is_below = minima[j] < bound;                                                                      \
+      minima[looks] = (key)j;                                                                                 \
+      looks += is_below;                                                                                      \
+    }                                                                                                         \
+    for (tl_index look = 0; look < looks; look++)                                                             \
+      for (tl_index i = minima[look]; i < count; i += columns) {                                              \
+        spare[kept] = keys[i];                                                                                \
+        kept += keys[i] < bound;                                                                              \
+      }                                                                                                       \
+    tl_index run = trowel_power_of_two(kept > wanted ? kept : wanted);                                        \
+    tl_each_range(i, kept, run) spare[i] = bound;                                                             \
+    return trowel_sort_run##width(spare, keys, run);                                                          \
   }
 
 TROWEL_DEFINE_SORT(32, 23)

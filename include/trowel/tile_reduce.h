@@ -2,6 +2,7 @@
 #ifndef TROWEL_TILE_REDUCE_H
 #define TROWEL_TILE_REDUCE_H
 
+#include "lanes.h"
 #include "reduce.h"
 #include "shape.h"
 
@@ -30,10 +31,6 @@
 #define tl_cummin(...) TROWEL_SCAN(__VA_ARGS__)(tl_scan_min, TROWEL_HIGHEST, "tl_cummin", __VA_ARGS__)
 
 typedef enum tl_direction { tl_forward, tl_reverse } tl_direction;
-
-/* tl_histogram(bins, values[, mask]): bins[k] becomes the count of the integers in `values` that equal k.
-   Those outside the bins are dropped, as are those where the tile `mask` is zero. */
-#define tl_histogram(...) TROWEL_IF_COUNT(2, TROWEL_HISTOGRAM_ALL, TROWEL_HISTOGRAM_MASKED, __VA_ARGS__)(__VA_ARGS__)
 
 #define TROWEL_NONE(type) (type)0
 #define TROWEL_ONE(type) (type)1
@@ -78,6 +75,8 @@ typedef enum tl_direction { tl_forward, tl_reverse } tl_direction;
 #define TROWEL_REDUCED(t, u) \
   TROWEL_AS(t, [TROWEL_BEFORE(u, trowel_axis)][TROWEL_AFTER(u, trowel_axis)])[trowel_before][trowel_after]
 
+#define TROWEL_FOR_BEFORE \
+  for (tl_index trowel_before = 0; trowel_before < TROWEL_BEFORE(trowel_in, trowel_axis); trowel_before++)
 #define TROWEL_EACH_BEFORE(t, ...) TROWEL_LANES(trowel_before, TROWEL_BEFORE(t, trowel_axis), __VA_ARGS__)
 #define TROWEL_EACH_ALONG(t, ...) TROWEL_LANES(trowel_along, TROWEL_ALONG(t, trowel_axis), __VA_ARGS__)
 #define TROWEL_EACH_AFTER(t, ...) TROWEL_LANES(trowel_after, TROWEL_AFTER(t, trowel_axis), __VA_ARGS__)
@@ -104,37 +103,76 @@ typedef enum tl_direction { tl_forward, tl_reverse } tl_direction;
   TROWEL_READ(trowel_item, TROWEL_LINE(trowel_in, position)); \
   fold(acc, trowel_item)
 
-/* Declares trowel_found, the index of the extreme among `count` elements, which are spelled with trowel_along.
-   Where nothing beats the identity, it is the first element that equals the identity, or else zero. */
-#define TROWEL_FIND(t, fold, identity, count, element)                                      \
-  typedef TROWEL_SUM_TYPE(t) trowel_kind;                                                   \
-  trowel_kind trowel_best = identity(trowel_kind);                                          \
-  int trowel_found = 0;                                                                     \
-  TROWEL_LANES(trowel_along, count, {                                                       \
-    TROWEL_READ(trowel_item, element);                                                      \
-    fold(trowel_best, trowel_found, trowel_item, trowel_along);                             \
-  });                                                                                       \
-  if (TROWEL_IS_REAL(trowel_kind) && trowel_best == identity(trowel_kind))                  \
-    for (int trowel_along = (count)-1; trowel_along >= 0; trowel_along--) {                 \
-      TROWEL_READ(trowel_item, element);                                                    \
-      trowel_found = (trowel_kind)trowel_item == trowel_best ? trowel_along : trowel_found; \
+/* `found` becomes the index of the extreme among `count` elements, which are spelled with trowel_along. */
+#define TROWEL_FIND(fold, best, found, count, element) \
+  TROWEL_LANES(trowel_along, count, {                  \
+    TROWEL_READ(trowel_item, element);                 \
+    fold(best, found, trowel_item, trowel_along);      \
+  })
+
+/* Where nothing beat an infinite identity, the first element that equals it comes before the NaNs. */
+#define TROWEL_PASS_NANS(identity, best, found, count, element)             \
+  if (TROWEL_IS_REAL(trowel_kind) && best == identity(trowel_kind))         \
+    for (int trowel_along = (count)-1; trowel_along >= 0; trowel_along--) { \
+      TROWEL_READ(trowel_item, element);                                    \
+      found = (trowel_kind)trowel_item == best ? trowel_along : found;      \
     }
-#define TROWEL_SEARCH_WHOLE(t, fold, identity, operation, tile)                   \
-  TROWEL_EXTENSION({                                                              \
-    TROWEL_TILE(t, tile, operation);                                              \
-    TROWEL_FIND(t, fold, identity, TROWEL_SIZE(t), TROWEL_FLAT(t)[trowel_along]); \
-    (tl_index) trowel_found;                                                      \
+
+/* Declares trowel_found for one line. */
+#define TROWEL_SEARCH_LINE(fold, identity, count, element)      \
+  trowel_kind trowel_best = identity(trowel_kind);              \
+  int trowel_found = 0;                                         \
+  TROWEL_FIND(fold, trowel_best, trowel_found, count, element); \
+  TROWEL_PASS_NANS(identity, trowel_best, trowel_found, count, element)
+
+#define TROWEL_SEARCH_WHOLE(t, fold, identity, operation, tile)                       \
+  TROWEL_EXTENSION({                                                                  \
+    TROWEL_TILE(t, tile, operation);                                                  \
+    typedef TROWEL_SUM_TYPE(t) trowel_kind;                                           \
+    TROWEL_SEARCH_LINE(fold, identity, TROWEL_SIZE(t), TROWEL_FLAT(t)[trowel_along]); \
+    (tl_index) trowel_found;                                                          \
   })
-#define TROWEL_SEARCH_AXIS(unused, fold, identity, operation, out, in, axis)            \
-  TROWEL_EXTENSION({                                                                    \
-    TROWEL_OPEN_REDUCTION(out, in, axis, operation);                                    \
-    TROWEL_VERIFY_INTEGERS(trowel_out, operation);                                      \
-    TROWEL_EACH_LINE(trowel_in, {                                                       \
-      TROWEL_FIND(trowel_in, fold, identity, TROWEL_ALONG(trowel_in, trowel_axis),      \
-                  TROWEL_LINE(trowel_in, trowel_along));                                \
-      TROWEL_REDUCED(trowel_out, trowel_in) = (TROWEL_ELEMENT(trowel_out))trowel_found; \
-    });                                                                                 \
+#define TROWEL_SEARCH_AXIS(unused, fold, identity, operation, out, in, axis)                     \
+  TROWEL_EXTENSION({                                                                             \
+    TROWEL_OPEN_REDUCTION(out, in, axis, operation);                                             \
+    TROWEL_VERIFY_INTEGERS(trowel_out, operation);                                               \
+    typedef TROWEL_SUM_TYPE(trowel_in) trowel_kind;                                              \
+    TROWEL_CONSTANT(trowel_length, TROWEL_ALONG(trowel_in, trowel_axis));                        \
+    TROWEL_CONSTANT(trowel_lines, TROWEL_AFTER(trowel_in, trowel_axis));                         \
+    if (trowel_lines == 1) {                                                                     \
+      TROWEL_EACH_LINE(trowel_in, {                                                              \
+        TROWEL_SEARCH_LINE(fold, identity, trowel_length, TROWEL_LINE(trowel_in, trowel_along)); \
+        TROWEL_REDUCED(trowel_out, trowel_in) = (TROWEL_ELEMENT(trowel_out))trowel_found;        \
+      })                                                                                         \
+    } else {                                                                                     \
+      TROWEL_FOR_BEFORE for (tl_index trowel_first = 0; trowel_first < trowel_lines;             \
+                             trowel_first += TROWEL_SEARCH_WIDTH) {                              \
+        TROWEL_SEARCH_ACROSS(fold, identity)                                                     \
+      }                                                                                          \
+    }                                                                                            \
   })
+
+/* Along a slower axis, so many neighbouring lines advance together. */
+#define TROWEL_SEARCH_WIDTH 1024
+#define TROWEL_EACH_NEIGHBOUR \
+  tl_each_range(trowel_after, trowel_first, TROWEL_LESSER(trowel_first + TROWEL_SEARCH_WIDTH, trowel_lines))
+#define TROWEL_NEIGHBOUR(array) array[trowel_after - trowel_first]
+#define TROWEL_SEARCH_ACROSS(fold, identity)                                                                       \
+  trowel_kind trowel_best[TROWEL_LESSER(trowel_lines, TROWEL_SEARCH_WIDTH)];                                       \
+  int trowel_found[TROWEL_LESSER(trowel_lines, TROWEL_SEARCH_WIDTH)], trowel_unbeaten = 0;                         \
+  TROWEL_EACH_NEIGHBOUR TROWEL_NEIGHBOUR(trowel_best) = identity(trowel_kind), TROWEL_NEIGHBOUR(trowel_found) = 0; \
+  for (int trowel_along = 0; trowel_along < trowel_length; trowel_along++) TROWEL_EACH_NEIGHBOUR {                 \
+      TROWEL_READ(trowel_item, TROWEL_LINE(trowel_in, trowel_along));                                              \
+      fold(TROWEL_NEIGHBOUR(trowel_best), TROWEL_NEIGHBOUR(trowel_found), trowel_item, trowel_along);              \
+    }                                                                                                              \
+  TROWEL_EACH_NEIGHBOUR trowel_unbeaten += TROWEL_NEIGHBOUR(trowel_best) == identity(trowel_kind);                 \
+  for (tl_index trowel_after = trowel_first; trowel_unbeaten > 0; trowel_after++) {                                \
+    trowel_unbeaten -= TROWEL_NEIGHBOUR(trowel_best) == identity(trowel_kind);                                     \
+    TROWEL_PASS_NANS(identity, TROWEL_NEIGHBOUR(trowel_best), TROWEL_NEIGHBOUR(trowel_found), trowel_length,       \
+                     TROWEL_LINE(trowel_in, trowel_along))                                                         \
+  }                                                                                                                \
+  TROWEL_EACH_NEIGHBOUR TROWEL_REDUCED(trowel_out, trowel_in) =                                                    \
+      (TROWEL_ELEMENT(trowel_out))TROWEL_NEIGHBOUR(trowel_found);
 
 #define TROWEL_OPEN_SCAN(out, in, operation)                                                \
   TROWEL_TILE(trowel_out, out, operation);                                                  \
@@ -180,38 +218,5 @@ typedef enum tl_direction { tl_forward, tl_reverse } tl_direction;
 #define TROWEL_SCAN_STEP(scan)                                                            \
   TROWEL_READ(trowel_item, TROWEL_LINE(trowel_in, TROWEL_STEP(trowel_in, trowel_along))); \
   TROWEL_LINE(trowel_out, TROWEL_STEP(trowel_in, trowel_along)) = scan(trowel_acc, trowel_item)
-
-/* A bin costs one comparison for each vector of values: with fewer bins than lanes, that beats counting one by one. */
-#define TROWEL_HISTOGRAM_ALL(bins, values) TROWEL_HISTOGRAM(bins, values, (void)0, true)
-#define TROWEL_HISTOGRAM_MASKED(bins, values, mask)                                           \
-  TROWEL_HISTOGRAM(bins, values, TROWEL_TILE(trowel_mask, mask, "tl_histogram");              \
-                   TROWEL_VERIFY(TROWEL_SAME_SHAPE(trowel_mask, trowel_in),                   \
-                                 "tl_histogram: the mask must have the shape of the values"), \
-                   (TROWEL_FLAT(trowel_mask)[trowel_i] != 0))
-#define TROWEL_HISTOGRAM(bins, values, prepare, counts)                                                            \
-  TROWEL_EXTENSION({                                                                                               \
-    TROWEL_TILE(trowel_out, bins, "tl_histogram");                                                                 \
-    TROWEL_TILE(trowel_in, values, "tl_histogram");                                                                \
-    prepare;                                                                                                       \
-    TROWEL_VERIFY_APART(trowel_out, bins, trowel_in, values, "tl_histogram");                                      \
-    TROWEL_VERIFY(TROWEL_RANK(trowel_out) == 1, "tl_histogram: the bins must have one axis");                      \
-    TROWEL_VERIFY_INTEGERS(trowel_in, "tl_histogram");                                                             \
-    if (TROWEL_SIZE(trowel_out) <= TROWEL_LANES_OF(TROWEL_SUM_TYPE(trowel_in))) {                                  \
-      for (int trowel_bin = 0; trowel_bin < TROWEL_SIZE(trowel_out); trowel_bin++) {                               \
-        int trowel_count = 0;                                                                                      \
-        TROWEL_LANES(                                                                                              \
-            trowel_i, TROWEL_SIZE(trowel_in),                                                                      \
-            tl_reduce_add(trowel_count,                                                                            \
-                          (TROWEL_FLAT(trowel_in)[trowel_i] == (TROWEL_SUM_TYPE(trowel_in))trowel_bin) & counts)); \
-        TROWEL_FLAT(trowel_out)[trowel_bin] = (TROWEL_ELEMENT(trowel_out))trowel_count;                            \
-      }                                                                                                            \
-    } else {                                                                                                       \
-      TROWEL_LANES(trowel_bin, TROWEL_SIZE(trowel_out), TROWEL_FLAT(trowel_out)[trowel_bin] = 0);                  \
-      for (tl_index trowel_i = 0; trowel_i < TROWEL_SIZE(trowel_in); trowel_i++) {                                 \
-        uint64_t trowel_bin = (uint64_t)TROWEL_FLAT(trowel_in)[trowel_i];                                          \
-        if ((trowel_bin < (uint64_t)TROWEL_SIZE(trowel_out)) & counts) TROWEL_FLAT(trowel_out)[trowel_bin]++;      \
-      }                                                                                                            \
-    }                                                                                                              \
-  })
 
 #endif

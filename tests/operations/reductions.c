@@ -18,6 +18,14 @@ static void nans_are_skipped(void) {
   const float some[4] = {NAN, -2, NAN, -1}, none[2] = {NAN, NAN}, lowest[3] = {NAN, -INFINITY, -INFINITY};
   EXPECT(tl_max(some) == -1 && tl_min(some) == -2 && tl_argmax(some) == 3 && tl_argmin(some) == 1);
   EXPECT(tl_max(none) == -INFINITY && tl_argmax(none) == 0 && tl_argmax(lowest) == 1);
+
+  static float wide[3][1100];
+  static short at[1100];
+  wide[0][5] = wide[0][1090] = wide[0][7] = wide[1][7] = wide[2][7] = NAN;
+  wide[1][5] = wide[2][5] = wide[1][1090] = wide[2][1090] = INFINITY;
+  wide[2][1099] = -1;
+  tl_argmin(at, wide, 0);
+  FOR(j, 1100) EXPECT(at[j] == (j == 5 || j == 1090 ? 1 : j == 1099 ? 2 : 0));
 }
 
 enum { A = 3, B = 19, C = 70 };

@@ -1,5 +1,5 @@
 /* Conversions and element-wise arithmetic. Each small float is checked against its definition: every code, and every
-   value at which the rounding changes. With the argument `every-float`, also every float. */
+   value at which the rounding changes. Given the name of a format, it also rounds every float to that. */
 #include "expect.h"
 
 #include <float.h>
@@ -8,6 +8,7 @@
 enum { BATCH = 4096 };
 
 typedef struct {
+  const char *name;
   int mantissa, bias, sign_bit;
   int last;          /* The greatest finite code. */
   bool has_infinity; /* At the code after it. */
@@ -29,7 +30,7 @@ typedef struct {
   }                                                                                      \
   DEFINE_NARROW(floats_to_##name, tl_##name, float)                                      \
   DEFINE_NARROW(doubles_to_##name, tl_##name, double)                                    \
-  static const Format name = {__VA_ARGS__, widen_##name, floats_to_##name, doubles_to_##name};
+  static const Format name = {#name, __VA_ARGS__, widen_##name, floats_to_##name, doubles_to_##name};
 DEFINE_FORMAT(f16, uint16_t, 10, 15, 0x8000, 0x7bff, true)
 DEFINE_FORMAT(bf16, uint16_t, 7, 127, 0x8000, 0x7f7f, true)
 DEFINE_FORMAT(e4m3, uint8_t, 3, 7, 0x80, 0x7e, false)
@@ -169,7 +170,7 @@ int main(int argc, char **argv) {
     tabulate(formats[i]);
     every_code(formats[i]);
     every_boundary(formats[i]);
-    if (argc > 1 && strcmp(argv[1], "every-float") == 0 && (argc < 3 || argv[2][0] == '0' + i)) every_float(formats[i]);
+    if (argc > 1 && strcmp(argv[1], formats[i]->name) == 0) every_float(formats[i]);
   }
   microscaling();
   casts();

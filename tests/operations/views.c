@@ -34,7 +34,7 @@ static void accessing(void) {
   FOR(i, 5) FOR(j, 40) EXPECT(around[i][j] == (i >= 1 && i < 4 && j >= 2 && j < 39 ? (i - 1) * 37 + j - 2 : -7));
   tl_each(i, 5, j, 40) tl_view_store(to, (i - 1, j - 2), around[i][j]);
   EXPECT(same_bytes(written, memory, sizeof written));
-  EXPECT(tl_load(tl_at(from, 9, 9), tl_inside(from, 9, 9), 5) == 5);
+  EXPECT(tl_load(tl_at(from, 9, 9), tl_inside(from, 9, 9), 5) == 5 && tl_load(tl_at(from, 1, 1)) == 38);
 }
 
 static tl_view(int, 1) column_of(Matrix matrix, tl_index column) { return tl_view_drop(matrix, -1, column); }
