@@ -115,11 +115,12 @@ TROWEL_INLINE TROWEL_REAL TROWEL_OWN(power_of_two)(TROWEL_BITS exponent) {
   return TROWEL_FROM_BITS(exponent << TROWEL_FRACTION_BITS);
 }
 
-/* x 2^n from n + 2 TROWEL_BIAS, by two factors so that it overflows and underflows as it should. At the least n both
-   are zero, which spares exp(-infinity) the time that some processors take to underflow. */
+/* (1 + x) 2^n from n + 2 TROWEL_BIAS, by two factors so that it overflows and underflows as it should. At the least n
+   both are zero, which spares exp(-infinity) the time that some processors take to underflow. */
 TROWEL_INLINE TROWEL_REAL TROWEL_OWN(scale)(TROWEL_REAL x, TROWEL_BITS exponent) {
   const TROWEL_BITS half = exponent << (TROWEL_FRACTION_BITS - 1) & TROWEL_EXPONENT_MASK;
-  return x * TROWEL_FROM_BITS(half) * TROWEL_FROM_BITS((exponent << TROWEL_FRACTION_BITS) - half);
+  return TROWEL_MAD(x, TROWEL_FROM_BITS(half), TROWEL_FROM_BITS(half)) *
+         TROWEL_FROM_BITS((exponent << TROWEL_FRACTION_BITS) - half);
 }
 
 /* expm1(r), for |r| <= log(2) / 2. */
@@ -134,14 +135,15 @@ TROWEL_INLINE TROWEL_OWN(reduced) TROWEL_OWN(reduce_for_exp)(TROWEL_REAL x) {
 
 TROWEL_INLINE TROWEL_REAL TROWEL_OWN(exp)(TROWEL_REAL x) {
   const TROWEL_OWN(reduced) reduced = TROWEL_OWN(reduce_for_exp)(x);
-  return TROWEL_OWN(scale)(TROWEL_MAD(reduced.rest, TROWEL_OWN(exp_polynomial)(reduced.rest), 1), reduced.exponent);
+  const TROWEL_REAL r = reduced.rest;
+  return TROWEL_OWN(scale)(TROWEL_MAD(r * r, TROWEL_OWN(exp_polynomial)(r), r), reduced.exponent);
 }
 
 TROWEL_INLINE TROWEL_REAL TROWEL_OWN(exp2)(TROWEL_REAL x) {
   x = TROWEL_OWN(within)(x, -2 * TROWEL_BIAS, TROWEL_BIAS + 1);
   const TROWEL_REAL shifter = TROWEL_SHIFTER + 2 * TROWEL_BIAS, shifted = x + shifter;
   const TROWEL_REAL r = x - TROWEL_OWN(unshift)(shifted, shifter);
-  return TROWEL_OWN(scale)(TROWEL_MAD(r, TROWEL_OWN(exp2_polynomial)(r), 1), TROWEL_TO_BITS(shifted));
+  return TROWEL_OWN(scale)(r * TROWEL_OWN(exp2_polynomial)(r), TROWEL_TO_BITS(shifted));
 }
 
 /* expm1(x), for |x| < 64 and a caller that damps the error of a large x. */
@@ -305,7 +307,7 @@ TROWEL_INLINE TROWEL_REAL TROWEL_OWN(positive_pow)(TROWEL_REAL x, TROWEL_REAL y)
   const TROWEL_OWN(reduced) reduced = TROWEL_OWN(reduce_for_exp)(product.high);
   const bool is_in_range = TROWEL_BUILTIN(fabs)(product.high) < 1024;
   const TROWEL_REAL r = reduced.rest + TROWEL_SELECT(is_in_range, TROWEL_MAD(y, logarithm.low, product.low), 0);
-  return TROWEL_OWN(scale)(TROWEL_OWN(small_expm1)(r) + 1, reduced.exponent);
+  return TROWEL_OWN(scale)(TROWEL_OWN(small_expm1)(r), reduced.exponent);
 }
 
 /* Every y past the bound is an even integer that gives what infinity does. */
