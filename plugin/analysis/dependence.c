@@ -5,6 +5,7 @@
 #include "analysis/footprint.h"
 #include "analysis/inspector.h"
 #include "analysis/pointer.h"
+#include "analysis/reorder.h"
 #include "ir/attempt.h"
 #include "ir/logic.h"
 #include "ir/target.h"
@@ -230,10 +231,22 @@ static void check_accesses(Checker *checker, const Statement *earlier, const Sta
   if (repeats && earlier != later) check_pair(checker, later, earlier, false);
 }
 
+static bool keeps_order(const Loop *loop) {
+  Block accesses = all_accesses(loop->body);
+  for (int later = 0; later < accesses.count; later++)
+    for (int earlier = 0; earlier < later; earlier++) {
+      const Statement *first = accesses.items[earlier], *second = accesses.items[later];
+      if (first->order > second->order && (first->kind == STORE || second->kind == STORE) &&
+          same_address(first->address, second->address))
+        return false;
+    }
+  return true;
+}
+
 Independence check_dependences(const Statement *loop, Scope *varying, const Map *updates, int lanes) {
   Checker checker = {
       .statement = loop, .loop = loop->loop, .varying = varying, .result = {.lanes = lanes, .condition = truth(true)}};
-  if (loop->loop->is_independent) return checker.result;
+  if (loop->loop->is_independent && moves_every_store(loop->loop) && keeps_order(loop->loop)) return checker.result;
   checker.box = box_of_loop(loop->loop);
   checker.accesses = all_accesses(loop->loop->body);
   checker.trips = difference(loop->loop->end, loop->loop->begin);

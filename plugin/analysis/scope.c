@@ -28,6 +28,12 @@ Scope *scope_of_variable(const Node *variable) {
   return scope;
 }
 
+Scope *scope_of_block(Block block) {
+  Scope *scope = NEW(Scope);
+  scope_add_block(scope, block);
+  return scope;
+}
+
 Scope *scope_of(const Loop *loop) {
   Scope *scope = NEW(Scope);
   add_loop_variables(scope, loop);

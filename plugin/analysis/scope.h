@@ -15,6 +15,7 @@ void scope_add(Scope *scope, const Node *variable);
 void scope_add_block(Scope *scope, Block block);
 
 Scope *scope_of_variable(const Node *variable);
+Scope *scope_of_block(Block block);
 
 /* Everything defined inside the loop. What depends on none of it is invariant. */
 Scope *scope_of(const Loop *loop);

@@ -42,14 +42,14 @@ struct Span {
   std::set<tree> local_objects;    /* automatic variables that only these blocks name */
 };
 
-struct Layout {
+struct Survey {
   std::vector<Span> spans;
   std::map<basic_block, basic_block> dominators;
   std::map<gimple *, const char *> refusals; /* lane marker outside every span -> why */
 };
 
 /* Needs loops with preheaders and simple latches. */
-Layout find_spans(function *fun);
+Survey find_spans(function *fun);
 
 /* read.cc. The region's outputs are the values of `names`, then those that the exit block's PHIs receive. */
 struct Reading {
@@ -57,7 +57,7 @@ struct Reading {
   std::vector<tree> names;
   std::vector<gphi *> phis;
 };
-Reading read_span(const Span &span, const Layout &layout);
+Reading read_span(const Span &span, const Survey &survey);
 
 /* Why the IR cannot express a statement, or null. */
 const char *obstacle_in(gimple *statement);

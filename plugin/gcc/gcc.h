@@ -67,6 +67,15 @@ inline void silence_warnings(gimple *statement) {
 #endif
 }
 
+inline tree without_warnings(tree reference) {
+#if TROWEL_GCC_MAJOR < 12
+  TREE_NO_WARNING(reference) = 1;
+#else
+  suppress_warning(reference);
+#endif
+  return reference;
+}
+
 inline gcall *build_masked_load(tree pointer, tree alignment, tree mask, tree type) {
 #if TROWEL_GCC_MAJOR < 15
   (void)type;

@@ -21,14 +21,14 @@ unsigned lower_function(function *fun) {
   if (!has_marker(fun, LANE_MARKER)) return strip_markers(fun, ANY_MARKER) ? TODO_cleanup_cfg : 0;
   loop_optimizer_init(LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
   describe_target(fun);
-  Layout layout = find_spans(fun);
+  Survey survey = find_spans(fun);
   release_region();
   loop_optimizer_finalize();
   free_dominance_info(CDI_DOMINATORS);
-  for (const auto &refusal : layout.refusals) report_refusal(refusal.first, refusal.second);
+  for (const auto &refusal : survey.refusals) report_refusal(refusal.first, refusal.second);
   bool has_written = false;
-  for (const Span &span : layout.spans) {
-    Reading reading = read_span(span, layout);
+  for (const Span &span : survey.spans) {
+    Reading reading = read_span(span, survey);
     if (options.dumps) fprintf(stderr, ";; region at block %d of %s\n", span.entry->index, function_name(fun));
     bool has_improved = optimise_region(&reading.region, options.dumps ? stderr : nullptr);
     report_sites(reading.region);

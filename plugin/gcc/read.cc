@@ -8,7 +8,7 @@ namespace {
 
 class SpanReader : public StatementReader {
  public:
-  SpanReader(const Span &span, const Layout &layout) : span(span), layout(layout), level(span.entry->loop_father) {
+  SpanReader(const Span &span, const Survey &survey) : span(span), survey(survey), level(span.entry->loop_father) {
     for (basic_block block : span.blocks) {
       positions.emplace(block, positions.size());
       members[block->loop_father].push_back(block);
@@ -60,7 +60,7 @@ class SpanReader : public StatementReader {
     return loop == level ? block : superloop_at_depth(loop, loop_depth(level) + 1)->header;
   }
 
-  basic_block dominator_of(basic_block block) const { return stand_in(layout.dominators.at(block)); }
+  basic_block dominator_of(basic_block block) const { return stand_in(survey.dominators.at(block)); }
 
   std::vector<edge> ways_out(basic_block block) const {
     std::vector<edge> ways;
@@ -241,7 +241,7 @@ class SpanReader : public StatementReader {
   }
 
   const Span &span;
-  const Layout &layout;
+  const Survey &survey;
   class loop *level;
   std::map<basic_block, size_t> positions;
   std::map<class loop *, std::vector<basic_block>> members; /* a loop's own blocks, and its inner loops' headers */
@@ -255,6 +255,6 @@ class SpanReader : public StatementReader {
 
 } // namespace
 
-Reading read_span(const Span &span, const Layout &layout) { return SpanReader(span, layout).read(); }
+Reading read_span(const Span &span, const Survey &survey) { return SpanReader(span, survey).read(); }
 
 } // namespace trowel

@@ -165,6 +165,10 @@ const char *StatementReader::read_call(gcall *call, Node *guard, Block *out) {
     PUSH(statement->arguments, argument);
   }
   Type type;
+  for (int at = 0; is_dot && at < 2; at++) {
+    tree pointer = TREE_VALUE(chain_index(at ? DOT_LEFT : DOT_SUMS, TYPE_ARG_TYPES(gimple_call_fntype(call))));
+    statement->site->element_bytes[at] = (int)int_size_in_bytes(TREE_TYPE(pointer));
+  }
   if (is_dot) return nullptr;
   if (!read_type(TREE_TYPE(result), &type) || type.kind == KIND_BOOL) return unknown_operation;
   values[result] = statement->result = variable(type);

@@ -120,7 +120,7 @@ const char *reason_to_refuse(class loop *loop, const Obstacles &obstacles) {
   return "it may leave through return, goto or a call that does not return; use a mask instead";
 }
 
-void find_local_objects(function *fun, const std::map<basic_block, int> &owners, Layout *layout) {
+void find_local_objects(function *fun, const std::map<basic_block, int> &owners, Survey *survey) {
   std::map<tree, int> homes;
   basic_block block;
   FOR_EACH_BB_FN(block, fun) {
@@ -129,12 +129,12 @@ void find_local_objects(function *fun, const std::map<basic_block, int> &owners,
       if (homes.emplace(object, owner).first->second != owner) homes[object] = -1;
   }
   for (const auto &home : homes)
-    if (home.second >= 0) layout->spans[home.second].local_objects.insert(home.first);
+    if (home.second >= 0) survey->spans[home.second].local_objects.insert(home.first);
 }
 
 } // namespace
 
-Layout find_spans(function *fun) {
+Survey find_spans(function *fun) {
   Obstacles obstacles = isolate_obstacles(fun);
   add_flow_obstacles(fun, &obstacles);
   calculate_dominance_info(CDI_DOMINATORS);
@@ -142,26 +142,26 @@ Layout find_spans(function *fun) {
   std::vector<int> order(n_basic_blocks_for_fn(fun));
   order.resize(pre_and_rev_post_order_compute(nullptr, order.data(), false));
 
-  Layout layout;
+  Survey survey;
   std::map<basic_block, int> owners;
   for (int index : order) {
     basic_block block = BASIC_BLOCK_FOR_FN(fun, index);
-    layout.dominators[block] = get_immediate_dominator(CDI_DOMINATORS, block);
+    survey.dominators[block] = get_immediate_dominator(CDI_DOMINATORS, block);
     if (!owners.count(block)) {
       Span span = grow_span(block, obstacles);
       if (std::any_of(span.blocks.begin(), span.blocks.end(),
                       [&](basic_block own) { return own != block && starts_lane_loop(own); })) {
-        for (basic_block own : span.blocks) owners[own] = (int)layout.spans.size();
-        layout.spans.push_back({span.entry, span.exit, {}, {}});
+        for (basic_block own : span.blocks) owners[own] = (int)survey.spans.size();
+        survey.spans.push_back({span.entry, span.exit, {}, {}});
       }
     }
-    if (owners.count(block)) layout.spans[owners[block]].blocks.push_back(block);
-    if (starts_lane_loop(block) && (!owners.count(block) || layout.spans[owners[block]].entry == block))
-      layout.refusals[lane_marker_of(block->loop_father)] = reason_to_refuse(block->loop_father, obstacles);
+    if (owners.count(block)) survey.spans[owners[block]].blocks.push_back(block);
+    if (starts_lane_loop(block) && (!owners.count(block) || survey.spans[owners[block]].entry == block))
+      survey.refusals[lane_marker_of(block->loop_father)] = reason_to_refuse(block->loop_father, obstacles);
   }
-  find_local_objects(fun, owners, &layout);
+  find_local_objects(fun, owners, &survey);
   free_dominance_info(CDI_POST_DOMINATORS);
-  return layout;
+  return survey;
 }
 
 } // namespace trowel

@@ -21,6 +21,17 @@ tree asm_operand(const char *constraint, tree value) {
 
 } // namespace
 
+/* Before 12.4, GCC may turn IFN_MASK_LOAD into a blend that reads every lane. It keeps these builtins as they are. */
+tree Builder::load_under_mask_register(Type type, tree address, tree mask) {
+  static const std::map<int, const char *> integers = {{8, "dquqi"}, {16, "dquhi"}, {32, "dqusi"}, {64, "dqudi"}};
+  const char *element = type.kind != KIND_FLOAT || type.bits == 16 ? integers.at(type.bits)
+                        : type.bits == 32                          ? "ups"
+                                                                   : "upd";
+  tree builtin = x86_builtin(("load" + (element + std::to_string(8 * type_bytes(type))) + "_mask").c_str());
+  tree zeros = build_zero_cst(TREE_TYPE(TREE_TYPE(builtin)));
+  return cast(write_type(type), call(builtin, {address, zeros, mask_bits(truth_type(type), mask)}));
+}
+
 tree Builder::access(const Statement *access, tree address, int64_t offset, tree value, tree mask) {
   Type type = access_type(access);
   tree alias = alias_pointer_type(access), accessed = write_type(type);
@@ -28,6 +39,7 @@ tree Builder::access(const Statement *access, tree address, int64_t offset, tree
   if (mask) {
     address = assign(ptr_type_node, POINTER_PLUS_EXPR, address, size_int(offset));
     tree promise = build_int_cst(alias, alignment);
+    if (!value && !VECTOR_MODE_P(TYPE_MODE(TREE_TYPE(mask)))) return load_under_mask_register(type, address, mask);
     if (!value) return call(build_masked_load(address, promise, mask, accessed), accessed);
     return call(gimple_build_call_internal(IFN_MASK_STORE, 4, address, promise, mask, value), void_type_node);
   }
@@ -36,8 +48,8 @@ tree Builder::access(const Statement *access, tree address, int64_t offset, tree
     alignment = BITS_PER_UNIT * type_bytes(type);
   }
   tree reference = build2(MEM_REF, build_aligned_type(accessed, alignment), address, build_int_cst(alias, offset));
-  if (!value) return assign(reference);
-  gassign *store = gimple_build_assign(reference, cast(accessed, value));
+  if (!value) return assign(without_warnings(reference));
+  gassign *store = gimple_build_assign(without_warnings(reference), cast(accessed, value));
   gimple_assign_set_nontemporal_move(store, access->is_streaming);
   append(store);
   return NULL_TREE;

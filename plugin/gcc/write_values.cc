@@ -140,11 +140,16 @@ tree Builder::splat_of(const Node *node, tree scalar) {
   return assign(type, GT_EXPR, flags, build_zero_cst(integers));
 }
 
+/* A mask register as an integer, whose bits past the lanes are unspecified. */
+tree Builder::mask_bits(Type type, tree mask) {
+  return cast(write_type(scalar_type(KIND_UNSIGNED, std::max<int>(8, type.lanes))), mask);
+}
+
 tree Builder::any_lane(const Node *node, tree mask) {
   Type type = node->operands[0]->type;
   tree bits;
   if (!VECTOR_MODE_P(TYPE_MODE(TREE_TYPE(mask)))) {
-    bits = cast(write_type(scalar_type(KIND_UNSIGNED, std::max<int>(8, type.lanes))), mask);
+    bits = mask_bits(type, mask);
     if (type.lanes < 8)
       bits = assign(TREE_TYPE(bits), BIT_AND_EXPR, bits, build_int_cst(TREE_TYPE(bits), (1 << type.lanes) - 1));
   } else if (tree sign_bits = x86_builtin(type_bytes(type) == 32 ? "pmovmskb256" : "pmovmskb128")) {

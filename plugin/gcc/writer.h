@@ -33,7 +33,9 @@ class Builder {
   tree function(const Node *node, const std::vector<tree> &operands);
   tree constructor(tree type, const std::vector<tree> &elements);
   tree splat_of(const Node *node, tree scalar);
+  tree mask_bits(Type type, tree mask);
   tree any_lane(const Node *node, tree mask);
+  tree load_under_mask_register(Type type, tree address, tree mask);
   tree access(const Statement *statement, tree address, int64_t offset, tree value, tree mask);
   void barrier(tree address);
 

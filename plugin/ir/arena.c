@@ -85,3 +85,9 @@ void map_put(Map *map, const void *key, const void *value) {
   map->count += !slot->key;
   *slot = (struct MapSlot){key, value};
 }
+
+Map map_copy(const Map *map) {
+  Map copy = {NEW_ARRAY(struct MapSlot, map->capacity), map->count, map->capacity};
+  for (size_t at = 0; at < map->capacity; at++) copy.slots[at] = map->slots[at];
+  return copy;
+}

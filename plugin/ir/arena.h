@@ -47,5 +47,6 @@ typedef struct {
 /* Returns null for a key that is absent. */
 void *map_get(const Map *map, const void *key);
 void map_put(Map *map, const void *key, const void *value);
+Map map_copy(const Map *map);
 
 #endif

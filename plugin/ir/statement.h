@@ -8,12 +8,14 @@
 typedef enum { SITE_LOOP, SITE_LOAD, SITE_STORE, SITE_CALL, SITE_DOT } SiteKind;
 
 /* A place in the user's source. Every copy of a statement shares it, and the core leaves its remark there. */
-typedef struct {
+typedef struct Site {
   SiteKind kind;
-  void *handle;  /* the host's statement */
-  int alignment; /* of an access, in bytes */
-  const char *name;
-  const char *mask; /* what an access's mask was made of, before any of it became loop bounds */
+  void *handle;            /* the host's statement */
+  int alignment;           /* of an access, in bytes */
+  int element_bytes[2];    /* of the sums of a dot, and of its operands */
+  const char *name;        /* of a called function */
+  struct Site *fused_into; /* the lane loop that now does this one's work */
+  const char *mask;        /* what an access's mask was made of, before any of it became loop bounds */
   const char *remark;
   bool is_declined; /* a lane loop that stays scalar */
 } Site;
@@ -37,7 +39,7 @@ typedef struct {
   Block body;
   Node *again;
   bool is_lane;        /* its iterations are lanes, to be run in vectors */
-  bool is_independent; /* no iteration touches memory that another writes */
+  bool is_independent; /* accesses overlap only if they have one address, and the counters that move it agree */
   bool is_fallback;    /* it runs only when a run-time test fails */
 } Loop;
 
@@ -55,7 +57,7 @@ enum {
 };
 
 typedef enum {
-  LOAD,     /* result = *address; unspecified where the guard or the mask is off */
+  LOAD,     /* result = *address. Where it is off, a vector is zero and a scalar unspecified. */
   STORE,    /* *address = value */
   CALL,     /* result = a function of the arguments alone */
   DOT,      /* a call of the microkernel */

@@ -27,7 +27,7 @@ static void lower_run(const Statement *statement, const Surroundings *surroundin
   leave_remarks(plan, surroundings);
 }
 
-static void name_masks(const Loop *loop) {
+void name_masks(const Loop *loop) {
   Scope *varying = varying_in(loop);
   FOR_EACH(access, all_accesses(loop->body)) {
     if (!access->site || access->is_unreported || access->site->mask) continue;

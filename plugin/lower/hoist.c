@@ -21,10 +21,14 @@ static Node *some_lane_passes(const Loop *loop, Node *guard, Scope *scope) {
   return begin == loop->begin && end == loop->end ? condition : both(condition, less(begin, end));
 }
 
-static Block stores_that_may_change(const Statement *load, Block effects) {
+static bool may_overlap(const Loop *loop, const Statement *first, const Statement *second) {
+  return loop->is_independent ? same_address(first->address, second->address) : may_alias(first, second);
+}
+
+static Block stores_that_may_change(const Loop *loop, const Statement *load, Block effects) {
   Block stores = {0};
   FOR_EACH(store, effects)
-    if (store->kind == STORE && may_alias(load, store) && target.load_may_see_store(load->site, store->site))
+    if (store->kind == STORE && may_overlap(loop, load, store) && target.load_may_see_store(load->site, store->site))
       PUSH(stores, store);
   return stores;
 }
@@ -56,7 +60,7 @@ static Hoisting choose_loads(const Lowering *lowering, Block effects, bool may_t
   FOR_EACH(statement, loop->body) {
     bool is_invariant = statement->kind == LOAD && !depends(scope, statement->address);
     Node *wanted = is_invariant ? some_lane_passes(loop, statement->guard, scope) : NULL;
-    bool needs_test = wanted && stores_that_may_change(statement, effects).count;
+    bool needs_test = wanted && stores_that_may_change(loop, statement, effects).count;
     bool is_risky = (follows_store || depends(scope, statement->guard)) && statement_depends(unproved, statement);
     if (!wanted || is_risky || (needs_test && !may_test)) {
       PUSH(hoisting.kept, statement);
@@ -80,7 +84,7 @@ bool hoist_loads(Lowering *lowering, bool may_test) {
   Box *box = hoisting.tested.count ? box_of_loop(loop) : NULL;
   Node *condition = truth(true);
   FOR_EACH(load, hoisting.tested) {
-    Node *apart = is_apart_from(box, load, stores_that_may_change(load, effects));
+    Node *apart = is_apart_from(box, load, stores_that_may_change(loop, load, effects));
     if (!apart) return hoist_loads(lowering, false);
     condition = both(condition, apart);
   }
@@ -127,7 +131,7 @@ static bool find_accumulator(const Statement *statement, const Statement *store,
     found->is_read = either(found->is_read, wanted);
   }
   FOR_EACH(other, memory_effects(statement))
-    if (!map_get(&found->members, other) && may_alias(other, store)) PUSH(found->others, other);
+    if (!map_get(&found->members, other) && may_overlap(loop, other, store)) PUSH(found->others, other);
   return true;
 }
 

@@ -1,22 +1,82 @@
+/* The last axis of a nest is the vector's unless the strides say otherwise. Each way of lowering a nest either
+   succeeds or declines, and they are tried in order. */
 #include "lower/nest.h"
 
 #include "analysis/pointer.h"
+#include "analysis/reorder.h"
 #include "ir/attempt.h"
+#include "ir/target.h"
 #include "lower/passes.h"
+#include "lower/reshape.h"
+#include "lower/vector/plan.h"
+
+/* A last axis of at most this many lanes is unrolled, if the one before it makes a better vector. */
+enum { SHORT_AXIS = 8 };
+
+typedef void Strategy(const Statement *nest, const Surroundings *surroundings, Block *out);
 
 typedef struct {
+  Strategy *strategy;
   const Statement *statement;
   const Surroundings *surroundings;
   Block code;
 } Job;
 
-static void try_axis(void *argument) {
+static void run_job(void *argument) {
   Job *job = argument;
-  job->code = (Block){0};
-  lower_axis(job->statement, job->surroundings, &job->code);
+  job->strategy(job->statement, job->surroundings, &job->code);
 }
 
-/* The loop around a lowered body. */
+/* Returns null, or why the strategy declined; then it has emitted nothing. */
+static const char *try_strategy(Strategy *strategy, const Statement *statement, const Surroundings *surroundings,
+                                Block *out) {
+  Job job = {strategy, statement, surroundings, {0}};
+  const char *reason = attempt(run_job, &job);
+  if (!reason) emit_all(out, job.code, truth(true));
+  return reason;
+}
+
+static void does_not_apply(void) __attribute__((noreturn));
+static void does_not_apply(void) { decline("the strategy does not apply"); }
+
+/* Roughly the instructions for a register of lanes along the loop. */
+static int cost_along(const Loop *loop, bool is_last_axis) {
+  Scope *varying = varying_in(loop);
+  int cost = 0;
+  FOR_EACH(access, all_accesses(loop->body)) {
+    Walk walk = walk_of(access, loop->counter, varying);
+    int lane_by_lane = access->kind == STORE ? 24 : 12;
+    /* An index that is not linear here is usually a wrap or a clamp, and a run-time stride of the last axis is 1. */
+    bool may_be_cheap = walk.pattern == GATHERED ? !depends(scope_of_block(loop->body), access->address) : is_last_axis;
+    if (walk.pattern == CONTIGUOUS || walk.pattern == REVERSED)
+      cost += 1;
+    else if (is_interleaved(access, walk) || (walk.pattern != STRIDED && walk.pattern != UNIFORM && may_be_cheap))
+      cost += 3;
+    else if (walk.pattern != UNIFORM)
+      cost += lane_by_lane;
+  }
+  return cost;
+}
+
+/* The one lane loop in the body, if it has no other inside. */
+static Statement *only_inner_lanes(const Loop *loop) {
+  Statement *found = NULL;
+  FOR_EACH(statement, loop->body) {
+    if (!statement->loop || !has_lane_loop(block_of(statement))) continue;
+    if (found || !statement->loop->is_lane || statement->loop->is_fallback || has_lane_loop(statement->loop->body))
+      return NULL;
+    found = statement;
+  }
+  return found && is_counted(found->loop) && is_counted(loop) ? found : NULL;
+}
+
+static const Site *declined_inside(Block body) {
+  FOR_EACH(statement, all_statements(body))
+    if (statement->loop && statement->loop->is_lane && statement->site && statement->site->is_declined)
+      return statement->site;
+  return NULL;
+}
+
 static Statement *around_lowered_body(const Statement *statement, const Surroundings *surroundings) {
   Surroundings inside = *surroundings;
   inside.loops = (Loops){0};
@@ -28,54 +88,201 @@ static Statement *around_lowered_body(const Statement *statement, const Surround
   return emit_loop(&(Block){0}, statement->site, statement->guard, loop);
 }
 
-static const Site *declined_inside(Block body) {
-  FOR_EACH(statement, all_statements(body))
-    if (statement->loop && statement->loop->is_lane && statement->site && statement->site->is_declined)
-      return statement->site;
-  return NULL;
+static void as_one_axis(const Statement *statement, const Surroundings *surroundings, Block *out) {
+  Statement *flat = flattened(statement);
+  if (!flat) does_not_apply();
+  lower_axis(flat, surroundings, out);
 }
 
-/* An outer axis stays a scalar loop, but skips the rows that its masks leave nothing of. */
-static void lower_outer_axis(const Statement *statement, const Surroundings *surroundings, Block *out) {
+static void with_last_axis_unrolled(const Statement *statement, const Surroundings *surroundings, Block *out) {
+  Block body = {0};
+  FOR_EACH(inner, statement->loop->body) {
+    int64_t trips = inner->loop ? constant_trips(inner->loop) : -1;
+    if (!has_lane_loop(block_of(inner))) {
+      PUSH(body, inner);
+      continue;
+    }
+    if (trips < 0 || trips > SHORT_AXIS || has_lane_loop(inner->loop->body)) does_not_apply();
+    int bytes = 0;
+    FOR_EACH(access, all_accesses(inner->loop->body))
+      bytes = access_bytes(access) > bytes ? access_bytes(access) : bytes;
+    bool fills_vector = trips * bytes >= 16 && cost_along(inner->loop, true) * 4 < cost_along(statement->loop, false);
+    if (fills_vector || trips * bytes >= target.vector_bytes) does_not_apply();
+    unroll(inner, &body);
+    if (inner->site) inner->site->fused_into = statement->site;
+  }
+  Statement *single = emit_loop(&(Block){0}, statement->site, statement->guard, with_body(statement->loop, body));
+  Rewriter reuser = {.on_statement = reuse_statement};
+  lower_axis(rewrite_loop(&reuser, single, statement->loop->begin, statement->loop->end), surroundings, out);
+}
+
+/* The outer axis is the vector's, and the inner one a loop within each step. */
+static void along_outer_axis(const Statement *statement, const Surroundings *surroundings, Block *out) {
   Lowering lowering = begin_lowering(statement);
+  Node *is_independent =
+      is_counted(statement->loop) && moves_every_store(statement->loop) ? is_nest_independent(lowering.current) : NULL;
+  Statement *inner = only_inner_lanes(statement->loop);
+  if (is_independent && inner && !moves_every_store(inner->loop)) {
+    require(&lowering, is_independent);
+    lowering.current = marked_independent(lowering.current);
+  }
+  Block code = {0};
+  lower_axis(with_inner_accumulators(lowering.current), surroundings, &code);
+  finish_lowering(&lowering, code, out);
+}
+
+static void lower_rows(const Statement *statement, const Surroundings *surroundings, Block *out);
+
+static void by_better_axis(const Statement *statement, const Surroundings *surroundings, Block *out) {
+  const Loop *loop = statement->loop;
+  const Statement *inner = only_inner_lanes(loop);
+  if (!inner || (cost_along(loop, false) >= cost_along(inner->loop, true) && !folds_across(loop, inner)))
+    does_not_apply();
+  bool can_swap = inner_axis(loop) && !loop->carried.count && !inner->loop->carried.count && moves_every_store(loop) &&
+                  moves_every_store(inner->loop);
+  Lowering lowering = begin_lowering(statement);
+  if (can_swap) widen_indices(&lowering);
+  Node *is_independent = can_swap ? is_nest_independent(lowering.current) : NULL;
+  if (!is_independent) {
+    along_outer_axis(statement, surroundings, out);
+    return;
+  }
+  require(&lowering, is_independent);
+  Block code = {0};
+  lower_rows(interchanged(marked_independent(lowering.current)), surroundings, &code);
+  finish_lowering(&lowering, code, out);
+}
+
+/* How many rows to take at once, and when that is worth it; or zero. */
+static int rows_at_once(const Loop *rows, const Loop *columns, Node **is_worthwhile) {
+  Scope *down = varying_in(rows), *across = varying_in(columns), *scope = scope_of(rows);
+  int factor = 0;
+  *is_worthwhile = truth(true);
+  FOR_EACH(path, paths_in(columns->body)) {
+    const Statement *load = path->statement;
+    if (load->kind != LOAD) continue;
+    Walk along = walk_of(load, columns->counter, across), next_row = walk_of(load, rows->counter, down);
+    bool is_long = along.pattern == RUNTIME_STRIDED || (along.pattern == STRIDED && !is_interleaved(load, along));
+    bool is_adjacent =
+        next_row.pattern == CONTIGUOUS || (next_row.pattern == RUNTIME_STRIDED && !depends(scope, next_row.stride));
+    if (is_long && is_adjacent && !path->loops.count) {
+      *is_worthwhile = equal(next_row.stride, index_constant(access_bytes(load)));
+      return access_bytes(load) <= 2 ? 16 / access_bytes(load) : 32 / access_bytes(load);
+    }
+    /* A vector that an inner loop or a reduction loads for every row is then loaded once for several. */
+    bool is_reused =
+        along.pattern == CONTIGUOUS && next_row.pattern == UNIFORM && (path->loops.count || columns->carried.count);
+    if (is_reused && all_accesses(columns->body).count <= 6) factor = 4;
+  }
+  return factor;
+}
+
+typedef struct {
+  Rewriter rewriter;
+  const Loop *rows;
+  Scope *down;
+  Node *condition;
+} Specialiser;
+
+/* Restates the loads whose row stride the condition fixes at one element. */
+static bool with_unit_row_stride(Rewriter *rewriter, Statement *statement, Block *out) {
+  const Specialiser *specialiser = (Specialiser *)rewriter;
+  if (statement->kind != LOAD) return false;
+  Walk walk = walk_of(statement, specialiser->rows->counter, specialiser->down);
+  Node *bytes = index_constant(access_bytes(statement));
+  if (walk.pattern != RUNTIME_STRIDED || equal(walk.stride, bytes) != specialiser->condition) return false;
+  Statement unit = *statement;
+  unit.address = displace(walk.origin, multiply(specialiser->rows->counter, bytes));
+  copy_statement(rewriter, &unit, out);
+  return true;
+}
+
+/* Takes several rows at once where that helps. Returns the loop over the rows that are left. */
+static Statement *lower_row_groups(Statement *statement, const Surroundings *surroundings, Block *out) {
+  const Loop *loop = statement->loop;
+  const Statement *inner = only_inner_lanes(loop);
+  Node *is_worthwhile;
+  if (!inner || loop->carried.count || target.favours_size || !moves_every_store(loop)) return statement;
+  Scope *scope = scope_of(loop);
+  int factor = rows_at_once(loop, inner->loop, &is_worthwhile);
+  if (!factor || depends(scope, inner->guard) || depends(scope, inner->loop->end)) return statement;
+  Node *is_independent = loop->is_independent ? truth(true) : is_nest_independent(statement);
+  if (!is_independent) return statement;
+
+  Node *condition = both(is_worthwhile, is_independent);
+  Specialiser specialiser = {{.on_statement = with_unit_row_stride}, loop, varying_in(loop), is_worthwhile};
+  Block groups = {0};
+  Statement *rest =
+      jam(marked_independent(rewrite_loop(&specialiser.rewriter, statement, loop->begin, loop->end)), factor, &groups);
+  emit_all(out, block_of(around_lowered_body(groups.items[0], surroundings)), condition);
+  return rewrite_loop(&(Rewriter){0}, statement, choose(condition, rest->loop->begin, loop->begin), loop->end);
+}
+
+/* Turns what masks a whole row's lanes by their column alone into that row's bounds, ahead of its own lowering. */
+static void trim_last_axis(Lowering *lowering) {
+  const Statement *inner = only_inner_lanes(lowering->current->loop);
+  if (!inner) return;
+  Lowering columns = begin_lowering(inner);
+  normalise_masks(&columns);
+  name_masks(columns.current->loop);
+  if (!trim(&columns) || depends(scope_of(lowering->current->loop), columns.condition)) return;
+  require(lowering, columns.condition);
+  columns.condition = truth(true);
+  Block body = {0};
+  FOR_EACH(statement, lowering->current->loop->body)
+    statement == inner ? finish_lowering(&columns, block_of(columns.current), &body)
+                       : emit_all(&body, block_of(statement), truth(true));
+  set_loop(lowering, with_body(lowering->current->loop, body));
+  rewrite_current(lowering, &(Rewriter){0});
+}
+
+/* The outer loop stays scalar, but skips the rows that its masks leave nothing of. */
+static void lower_rows(const Statement *statement, const Surroundings *surroundings, Block *out) {
+  Lowering lowering = begin_lowering(statement);
+  Block code = {0};
   if (is_counted(statement->loop)) {
     Lowering trimmed = lowering;
     normalise_masks(&trimmed);
-    if (trim(&trimmed)) lowering = trimmed;
+    if (statement->loop->is_lane && trim(&trimmed)) lowering = trimmed;
+    trim_last_axis(&lowering);
+    widen_indices(&lowering);
+    hoist_loads(&lowering, false);
+    lowering.current = lower_row_groups(lowering.current, surroundings, &code);
   }
-  finish_lowering(&lowering, block_of(around_lowered_body(lowering.current, surroundings)), out);
+  Statement *rest = around_lowered_body(lowering.current, surroundings);
+  PUSH(code, rest);
+  finish_lowering(&lowering, code, out);
+}
+
+static void lower_nest(const Statement *statement, const Surroundings *surroundings, Block *out) {
+  static Strategy *const preferred[] = {as_one_axis, with_last_axis_unrolled, by_better_axis};
+  for (size_t at = 0; at < sizeof preferred / sizeof *preferred; at++)
+    if (!try_strategy(preferred[at], statement, surroundings, out)) return;
+  if (statement->site && !statement->site->remark) statement->site->remark = "an outer axis of vectorised lanes";
+  Block by_rows = {0};
+  lower_rows(statement, surroundings, &by_rows);
+  const Site *declined = declined_inside(statement->loop->body);
+  if (!declined || try_strategy(along_outer_axis, statement, surroundings, out)) emit_all(out, by_rows, truth(true));
 }
 
 static void lower_lanes(const Statement *statement, const Surroundings *surroundings, Block *out) {
-  Site *site = statement->site;
-  Job job = {statement, surroundings, {0}};
-  Block by_rows = {0};
-  bool is_nest = has_lane_loop(statement->loop->body);
-  if (is_nest) {
-    if (site) site->remark = "an outer axis of vectorised lanes";
-    lower_outer_axis(statement, surroundings, &by_rows);
-    if (!declined_inside(statement->loop->body)) {
-      emit_all(out, by_rows, truth(true));
-      return;
-    }
-  }
-  const char *reason = attempt(try_axis, &job);
-  if (reason && site && !site->is_declined && !is_nest) {
-    site->remark = reason;
-    site->is_declined = true;
-  }
-  emit_all(out, !reason ? job.code : is_nest ? by_rows : block_of((Statement *)statement), truth(true));
+  const char *reason = try_strategy(lower_axis, statement, surroundings, out);
+  if (!reason) return;
+  emit_copy(out, statement);
+  if (!statement->site) return;
+  statement->site->remark = reason;
+  statement->site->is_declined = true;
 }
 
 void lower_block(Block block, const Surroundings *surroundings, Block *out) {
   FOR_EACH(statement, block) {
     const Loop *loop = statement->loop;
-    if (loop && !loop->is_fallback && loop->is_lane)
-      lower_lanes(statement, surroundings, out);
-    else if (loop && !loop->is_fallback && has_lane_loop(loop->body))
-      PUSH(*out, around_lowered_body(statement, surroundings));
-    else
+    if (!loop || loop->is_fallback || !has_lane_loop(block_of(statement)))
       PUSH(*out, statement);
+    else if (!loop->is_lane)
+      lower_rows(statement, surroundings, out);
+    else
+      (has_lane_loop(loop->body) ? lower_nest : lower_lanes)(statement, surroundings, out);
   }
 }
 

@@ -7,6 +7,9 @@
 /* axis.c: emits the loop with its own iterations as the vector's lanes, or declines. */
 void lower_axis(const Statement *loop, const Surroundings *surroundings, Block *out);
 
+/* Records on the sites what each mask is made of, before trimming takes it away. */
+void name_masks(const Loop *loop);
+
 /* nest.c: emits the block with every lane loop in it lowered, or left scalar with the reason on its site. */
 void lower_block(Block block, const Surroundings *surroundings, Block *out);
 

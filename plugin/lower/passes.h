@@ -2,7 +2,7 @@
 #ifndef TROWEL_LOWER_PASSES_H
 #define TROWEL_LOWER_PASSES_H
 
-#include "ir/statement.h"
+#include "ir/rewrite.h"
 
 /* Gives loops a trip count, and induction variables a closed form. */
 void count_loops(Region *region);
@@ -10,8 +10,39 @@ void count_loops(Region *region);
 /* Unrolls short plain loops inside lane loops. */
 void unroll_inner_loops(Region *region);
 
+/* Hands a stored or loaded value straight to a later load of the same address in the same block. */
+void reuse_values(Region *region);
+
+/* Replaces tiles by their formulas, and the padding of tiles by its value. */
+void forward_tiles(Region *region);
+
+/* Joins neighbouring lane loops that pass a tile. */
+void fuse_loops(Region *region);
+
+/* Shortens loops and dots to the part of each tile that is read. */
+void trim_to_demand(Region *region);
+
+/* Points a dot at the memory that its operand only copies. */
+void read_operands_in_place(Region *region);
+
+/* Moves a loop that accumulates into a tile inside the tile's lane loop. */
+void sink_accumulating_loops(Region *region);
+
+/* Prefetches rows that a loaded index picks. */
+void prefetch_rows(Region *region);
+
 /* Vectorises each nest of lane loops. */
 void lower_nests(Region *region);
+
+/* Gives tiles room for a whole vector past their last element. */
+void pad_tiles(Region *region);
+
+/* Parts of passes that others use too. */
+
+void drop_unread_tiles(Region *region);
+
+/* A Rewriter's on_statement that does what reuse_values does. */
+bool reuse_statement(Rewriter *rewriter, Statement *statement, Block *out);
 
 /* Emits every iteration of a loop with a constant count. */
 void unroll(const Statement *loop, Block *out);

@@ -6,6 +6,7 @@
 #include "ir/rewrite.h"
 #include "ir/verify.h"
 #include "lower/passes.h"
+#include "lower/sizes.h"
 
 /* Units of work, each about one small allocation: a fixed allowance, and so much for each statement and node. */
 enum { BASE_BUDGET = 4000000, BUDGET_PER_NODE = 2000 };
@@ -18,6 +19,7 @@ typedef struct {
 } Pipeline;
 
 static void run(const Pipeline *pipeline, const char *name, void (*pass)(Region *)) {
+  if (pass != pad_tiles) find_tiles(pipeline->region);
   pass(pipeline->region);
   const char *fault = find_fault(pipeline->region);
   if (!fault) tidy(pipeline->region);
@@ -32,12 +34,25 @@ static void keep(Region *region) { (void)region; }
 
 static void run_steps(void *argument) {
   const Pipeline *pipeline = argument;
+  Region *region = pipeline->region;
   run(pipeline, "read", keep);
-  find_tiles(pipeline->region);
+  Region original = *region;
+  Node *has_moderate_sizes = bound_sizes(region);
   run(pipeline, "count loops", count_loops);
   run(pipeline, "unroll inner loops", unroll_inner_loops);
-  find_tiles(pipeline->region);
+  run(pipeline, "reuse values", reuse_values);
+  run(pipeline, "forward tiles", forward_tiles);
+  run(pipeline, "count again", count_loops);
+  run(pipeline, "fuse", fuse_loops);
+  run(pipeline, "reuse again", reuse_values);
+  run(pipeline, "trim to demand", trim_to_demand);
+  run(pipeline, "read operands in place", read_operands_in_place);
+  run(pipeline, "sink accumulating loops", sink_accumulating_loops);
+  run(pipeline, "forward again", forward_tiles);
+  run(pipeline, "prefetch", prefetch_rows);
   run(pipeline, "vectorise", lower_nests);
+  add_fallback(region, has_moderate_sizes, original);
+  run(pipeline, "pad tiles", pad_tiles);
 }
 
 bool optimise_region(Region *region, FILE *dump) {
@@ -49,6 +64,9 @@ bool optimise_region(Region *region, FILE *dump) {
     if (failure) {
       site->remark = site->kind == SITE_LOOP ? failure : NULL;
       site->is_declined = site->kind == SITE_LOOP;
+    } else if (site->fused_into && site->fused_into != site) {
+      site->is_declined = site->fused_into->is_declined;
+      site->remark = site->is_declined ? site->fused_into->remark : "fused with another lane loop";
     } else if (site->kind == SITE_LOOP && !site->remark) {
       site->remark = "removed, since nothing needs what it does";
     }

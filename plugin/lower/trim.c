@@ -29,7 +29,8 @@ static bool is_idle_without(const Loop *loop, Node *literal, Scope *scope, Idle 
   Block body = {0};
   assume(&rewriter, negation(literal));
   copy_block(&rewriter, loop->body, &body);
-  if (without_dead_code(body, (Nodes){0}).count) return false;
+  FOR_EACH(statement, all_statements(body))
+    if (statement->loop ? !statement->loop->end : !statement->result && statement->kind != PREFETCH) return false;
   scope_add_block(scope, body);
   *idle = (Idle){NEW_ARRAY(Node *, loop->carried.count + 1), truth(true)};
   for (int at = 0; at < loop->carried.count; at++) {

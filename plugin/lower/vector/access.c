@@ -72,7 +72,23 @@ static Node *move_lanes(Step *step, const Part *part, Node *guard) {
   return NULL;
 }
 
+/* The tail of an access to a tile is a whole vector, which forwards from a store to the next load. */
+static Node *move_in_tile(Step *step, const Part *part) {
+  Part whole = *part;
+  whole.value = NULL;
+  Node *guard = both(part->guard.whole, passes_in_lane(step, truth(true), part->first));
+  Node *old = move_vector(step, &whole, guard, NULL);
+  base_of(part->access->address)->object->is_overrun = true;
+  if (!part->value) return choose(part->mask, old, constant(part->type, 0));
+  whole.value = choose(part->mask, part->value, old);
+  return move_vector(step, &whole, guard, NULL);
+}
+
 static Node *move_part(Step *step, const Part *part) {
+  Node *tile = tile_of(part->access->address);
+  if (part->mask && is_true(part->guard.per_lane) && !part->is_reversed && tile && tile->object->bytes &&
+      target.may_read_gaps)
+    return move_in_tile(step, part);
   if (!part->mask || target.has_masked_access(part->type))
     return move_vector(step, part, part->guard.whole, part->mask);
   bool is_short_tail =
@@ -112,6 +128,11 @@ static Lanes move_all(Step *step, const Statement *access, Node *test, Pattern p
   return loaded;
 }
 
+void set_loaded(Step *step, const Statement *load, Lanes value) {
+  set_value(step, load->result, value);
+  map_put(&step->zeroed, load->result, load->guard);
+}
+
 static void load_once(Step *step, const Statement *load) {
   Node *guard = any_passes(step, guard_of(step, load)), *address = uniform_value(step, load->address);
   replace(&step->uniform, load->result, emit_load(step->out, load->site, guard, load->result->type, address)->result);
@@ -129,7 +150,7 @@ void widen_access(Step *step, const Statement *access) {
   Lanes unit = is_false(is_unit) ? (Lanes){0} : move_all(step, access, is_unit, CONTIGUOUS);
   Lanes loaded = move_all(step, access, negation(is_unit), walk.pattern);
   for (int at = 0; at < unit.count; at++) loaded.items[at] = choose(is_unit, unit.items[at], loaded.items[at]);
-  if (access->kind == LOAD) set_value(step, access->result, loaded);
+  if (access->kind == LOAD) set_loaded(step, access, loaded);
 }
 
 void widen_prefetch(Step *step, const Statement *prefetch) {

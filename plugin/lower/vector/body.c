@@ -132,7 +132,7 @@ void widen_block(Step *step, Block block) {
       widen_group(step, group);
       at += group->members.count - 1;
     } else if (statement->kind == LOOP) {
-      widen_loop(step, statement);
+      (map_get(&step->plan->across, statement) ? widen_across : widen_loop)(step, statement);
     } else if (statement->kind == CALL) {
       (is_varying(step, statement->result) ? widen_call : call_once)(step, statement);
     } else {

@@ -87,7 +87,12 @@ static Lanes half_of(Lanes value, int half) {
 
 static Lanes fold_lanes(Op op, Lanes left, Lanes right) {
   Lanes result = {0};
-  for (int at = 0; at < left.count; at++) PUSH(result, apply_fold(op, left.items[at], right.items[at]));
+  for (int at = 0; at < left.count; at++) {
+    Node *other = right.items[at];
+    bool is_untouched = other->op == OP_SPLAT && other->type.kind != KIND_BOOL &&
+                        other->operands[0] == identity_of(op, element_type(other->type));
+    PUSH(result, is_untouched ? left.items[at] : apply_fold(op, left.items[at], other));
+  }
   return result;
 }
 
@@ -147,7 +152,15 @@ void open_carried(Step *step) {
   }
 }
 
-/* The fold of all lanes, in every lane of a register of 16 bytes or more. */
+Node *fold_to_register(Op op, Lanes value, Type type) {
+  while (lane_count(value) > type.lanes) value = fold_lanes(op, half_of(value, 0), half_of(value, 1));
+  Lanes padded = single(value.items[0]);
+  while (lane_count(padded) < type.lanes)
+    PUSH(padded, splat(identity_of(op, element_type(type)), value.items[0]->type.lanes));
+  return regroup(padded, type.lanes).items[0];
+}
+
+/* The fold of all lanes. */
 static Node *fold_across(Op op, Lanes value) {
   while (value.count > 1 || type_bytes(part_type(value)) > BLOCK_BYTES)
     value = fold_lanes(op, half_of(value, 0), half_of(value, 1));

@@ -98,7 +98,7 @@ static bool widen_interleaved(Step *step, const Group *group, Walk walk) {
   for (; records.part * records.type.lanes < step->lanes; records.part++)
     leader->kind == LOAD ? load_records(step, &records, by_slot) : store_records(step, &records);
   FOR_EACH(member, group->members)
-    if (member->kind == LOAD) set_value(step, member->result, by_slot[slot_of(group, member)]);
+    if (member->kind == LOAD) set_loaded(step, member, by_slot[slot_of(group, member)]);
   return true;
 }
 
@@ -120,7 +120,7 @@ static void load_transposed(Step *step, Statement **members, int count) {
     transpose_blocks(rows);
     for (int row = 0; row < count; row++) PUSH(by_member[row], rows.items[row]);
   }
-  for (int row = 0; row < count; row++) set_value(step, members[row]->result, by_member[row]);
+  for (int row = 0; row < count; row++) set_loaded(step, members[row], by_member[row]);
 }
 
 static bool fills_a_row(Step *step, const Group *group, int first, int count) {

@@ -66,7 +66,15 @@ static void count_data(const Plan *plan, Node *node, Map *seen, Census *census) 
 static Census take_census(const Plan *plan) {
   Census census = {.narrowest = 64};
   Map seen = {0};
-  FOR_EACH(statement, all_statements(block_of(plan->statement))) {
+  Block statements = block_of(plan->statement);
+  FOR_EACH(statement, plan->loop->body) {
+    if (!map_get(&plan->across, statement)) {
+      FOR_EACH(inner, all_statements(block_of(statement))) PUSH(statements, inner);
+    } else
+      FOR_EACH(carried, statement->loop->carried) note_width(&census, carried->inside->type, true);
+  }
+  if (plan->across.count) census.cost += STEP_BUDGET;
+  FOR_EACH(statement, statements) {
     if (statement != plan->statement) count_statement(plan, statement, &census);
     FOR_EACH(operand, operands_of(statement))
       if (operand != statement->address || !is_access(statement) || plan_walk(plan, statement).pattern == GATHERED)
@@ -133,6 +141,8 @@ Plan *plan_loop(const Statement *loop) {
   plan->varying = varying_in(plan->loop);
   plan->scope = scope_of(plan->loop);
   plan->roles = find_roles(plan->loop);
+  FOR_EACH(inner, plan->loop->body)
+    if (inner->loop && folds_across(plan->loop, inner)) map_put(&plan->across, inner, inner);
   schedule(plan);
   Census census = take_census(plan);
   choose_lanes(plan, &census);

@@ -23,6 +23,7 @@ typedef struct {
   Roles roles;
   Map groups;  /* access -> Group */
   Map updates; /* store -> load: a read-modify-write through an index that may repeat, made lane by lane */
+  Map across;  /* the inner loops that fold across */
   Independence independence;
   int narrow;    /* lanes in one register of the widest element */
   int wide;      /* lanes in a step of the main loop */
@@ -39,6 +40,9 @@ void schedule(Plan *plan);
 
 /* driver.c: emits the vector loops, their tests and the scalar fallback. `longest` bounds the loop's count. */
 void vectorise(const Plan *plan, Node *longest, const Surroundings *surroundings, Block *out);
+
+/* across.c: whether an inner lane loop is a short reduction that each of the outer lanes runs in its own vectors. */
+bool folds_across(const Loop *outer, const Statement *inner);
 
 /* remarks.c */
 void leave_remarks(const Plan *plan, const Surroundings *surroundings);

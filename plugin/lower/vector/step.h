@@ -21,6 +21,7 @@ typedef struct {
   Map masks[4];     /* the same for conditions, by element width */
   Map spills;       /* scalar node -> the scratch that holds its lanes */
   Map lazy;         /* scalar node -> the Role whose scan or recurrence gives its value */
+  Map zeroed;       /* a varying load's result -> its guard, outside which its lanes are zero */
   Lanes *state;     /* see carried.c */
 } Step;
 
@@ -76,10 +77,14 @@ Node *safe_address(Step *step, const Statement *access, Guard guard, int lane);
 /* access.c */
 void widen_access(Step *step, const Statement *access);
 void widen_prefetch(Step *step, const Statement *prefetch);
+void set_loaded(Step *step, const Statement *load, Lanes value);
 Node *first_address(Step *step, const Statement *access);
 
 /* group.c */
 void widen_group(Step *step, const Group *group);
+
+/* across.c */
+void widen_across(Step *step, const Statement *loop);
 
 /* body.c */
 void widen_block(Step *step, Block block);
@@ -92,6 +97,8 @@ Lanes *leave_state(const Plan *plan, const Lanes *inside, int lanes);
 void open_carried(Step *step);
 Lanes *next_state(Step *step);
 void resolve_lazy(Step *step, const Role *role);
+/* Folds or pads a reduction's lanes into one register of the type. */
+Node *fold_to_register(Op op, Lanes value, Type type);
 Node *final_value(const Plan *plan, const Lanes *between, int role_index);
 
 #endif

@@ -156,6 +156,8 @@ static Lanes converted(Step *step, Node *node) {
 static Lanes selected(Step *step, Node *node) {
   Node *condition = condition_given(node->operands[0], step->facts);
   if (is_constant(condition)) return vector_of(step, node->operands[is_true(condition) ? 1 : 2]);
+  if (is_value(node->operands[2], 0) && map_get(&step->zeroed, node->operands[1]) == node->operands[0])
+    return vector_of(step, node->operands[1]);
   Lanes yes = vector_of(step, node->operands[1]), no = vector_of(step, node->operands[2]), result = {0};
   if (is_varying(step, condition)) return select_lanes(mask_of(step, condition, node->type.bits), yes, no);
   for (int at = 0; at < yes.count; at++)

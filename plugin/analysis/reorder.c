@@ -1,0 +1,69 @@
+#include "analysis/reorder.h"
+
+#include "analysis/pointer.h"
+#include "ir/attempt.h"
+
+/* Tries the axes in both orders, since a nest may walk an array by rows or by columns. */
+static Node *differs_along(Scope *scope, const Statement *access, Loops axes) {
+  Loops reversed = {0};
+  for (int at = axes.count; at--;) PUSH(reversed, axes.items[at]);
+  Node *bytes = index_constant(access_bytes(access)), *by_rows = is_injective(scope, access->address, bytes, axes);
+  return by_rows && axes.count > 1 ? either(by_rows, is_injective(scope, access->address, bytes, reversed)) : by_rows;
+}
+
+Node *meet_only_in_step(Box *box, const Statement *first, const Statement *second, Loops axes) {
+  Node *gap = distance(first->address, second->address), *apart = are_apart(box, first, second), *in_step = NULL;
+  if (!depends(box->scope, gap) && access_bytes(first) == access_bytes(second))
+    in_step = differs_along(box->scope, first, axes);
+  if (in_step) in_step = both(equal(gap, index_constant(0)), in_step);
+  if (in_step && is_value(gap, 0)) apart = NULL;
+  Node *condition = !apart ? in_step : in_step ? either(apart, in_step) : apart;
+  return condition && !is_false(condition) ? condition : NULL;
+}
+
+static Loops loops_that_move(const Path *path) {
+  Loops moving = {0};
+  FOR_EACH(loop, path_loops(path))
+    if (depends(scope_of_variable(loop->counter), path->statement->address)) PUSH(moving, loop);
+  return moving;
+}
+
+/* Stores to the fields of one record are taken as one store of the record. */
+static Node *fields_are_apart(Box *box, const Path *store, const Statement *other) {
+  Node *gap = distance(store->statement->address, other->address);
+  if (!is_constant(gap) ||
+      (gap->value && gap->value < access_bytes(store->statement) && gap->value > -access_bytes(other)))
+    return NULL;
+  if (gap->value == 0 && access_bytes(other) != access_bytes(store->statement)) return NULL;
+  if (gap->value == 0) return differs_along(box->scope, store->statement, loops_that_move(store));
+  int64_t reach = gap->value > 0 ? gap->value + access_bytes(other) : access_bytes(store->statement) - gap->value;
+  return is_injective(box->scope, store->statement->address, index_constant(reach), loops_that_move(store));
+}
+
+Node *is_nest_independent(const Statement *nest) {
+  Box *box = box_of_loop(nest->loop);
+  Paths paths = paths_in((Block){(Statement **)&nest, 1});
+  Node *condition = truth(true);
+  FOR_EACH(store, paths) {
+    if (store->statement->kind == DOT) return NULL;
+    if (store->statement->kind != STORE) continue;
+    FOR_EACH(path, paths) {
+      const Statement *other = path->statement;
+      spend(1);
+      if (!is_access(other) || !may_alias(store->statement, other)) continue;
+      Node *apart = fields_are_apart(box, store, other);
+      if (!apart && other != store->statement) apart = are_apart(box, store->statement, other);
+      if (!apart) return NULL;
+      condition = both(condition, apart);
+    }
+  }
+  condition = both(box->condition, condition);
+  return is_false(condition) ? NULL : condition;
+}
+
+bool moves_every_store(const Loop *loop) {
+  Scope *counter = scope_of_variable(loop->counter);
+  FOR_EACH(access, all_accesses(loop->body))
+    if (access->kind == STORE && !depends(counter, access->address)) return false;
+  return true;
+}

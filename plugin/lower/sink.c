@@ -1,0 +1,73 @@
+/*   for (tap ...) tl_each(i, n) acc[i] += ...    becomes    tl_each(i, n) for (tap ...) sum += ...
+   so that the accumulator stays in registers for the whole of the outer loop. */
+#include "analysis/pointer.h"
+#include "analysis/reorder.h"
+#include "lower/passes.h"
+#include "lower/reshape.h"
+
+/* Walking down the rows of a wide matrix a few registers at a time would defeat the processor's prefetcher. */
+enum { MAX_STRIP_BYTES = 1024, SHORT_STRIDE = 64 };
+
+static bool accumulates(const Loop *loop) {
+  Scope *own = scope_of_variable(loop->counter);
+  spread_through(own, loop->body);
+  Block accesses = all_accesses(loop->body);
+  bool has_store = false;
+  FOR_EACH(store, accesses) {
+    if (store->kind != STORE) continue;
+    bool is_read = false;
+    FOR_EACH(load, accesses) is_read |= load->kind == LOAD && same_address(load->address, store->address);
+    if (!is_read || depends(own, store->address)) return false;
+    has_store = true;
+  }
+  return has_store;
+}
+
+static bool stays_in_cache(const Loop *loop, const Loop *lanes) {
+  Scope *counter = scope_of_variable(loop->counter), *across = scope_of_variable(lanes->counter);
+  spread_through(counter, loop->body);
+  FOR_EACH(access, all_accesses(lanes->body)) {
+    if (!depends(counter, access->address) || !depends(across, access->address)) continue;
+    if (is_between(lanes->end, INT64_MIN, MAX_STRIP_BYTES / access_bytes(access))) continue;
+    Walk walk = walk_of(access, loop->counter, counter);
+    Walk along = walk_of(access, lanes->counter, across);
+    bool wraps = walk.pattern == GATHERED && along.pattern == GATHERED;
+    if (!wraps && (!walk.stride || !is_between(walk.stride, -SHORT_STRIDE, SHORT_STRIDE))) return false;
+  }
+  return true;
+}
+
+/* The innermost axis of the lane nest in the loop, if the loop can pass through all of them. */
+static const Loop *last_axis(const Loop *loop) {
+  const Statement *inner = inner_axis(loop);
+  if (!inner || loop->carried.count || inner->loop->carried.count || !moves_every_store(inner->loop)) return NULL;
+  if (!has_loop(inner->loop->body)) return inner->loop;
+  const Loop *last = last_axis(inner->loop);
+  return last && !depends(scope_of(loop), last->end) && !depends(scope_of(loop), last->begin) ? last : NULL;
+}
+
+static Statement *sunk(const Statement *statement) {
+  Statement *nest = interchanged(statement), *inside = nest->loop->body.items[0];
+  if (has_lane_loop(inside->loop->body)) {
+    nest->loop->body = block_of(sunk(inside));
+    return nest;
+  }
+  inside->loop->is_lane = false;
+  return with_inner_accumulators(nest);
+}
+
+static bool sink_loop(Statement *statement, Block *out, void *context) {
+  (void)context;
+  const Loop *lanes = statement->loop->is_fallback ? NULL : last_axis(statement->loop);
+  if (!lanes || lanes->is_fallback || !accumulates(statement->loop) || !stays_in_cache(statement->loop, lanes))
+    return false;
+  Lowering lowering = begin_lowering(statement);
+  Node *is_independent = is_nest_independent(lowering.current);
+  if (!is_independent) return false;
+  require(&lowering, is_independent);
+  if (statement->site) statement->site->fused_into = inner_axis(statement->loop)->site;
+  finish_lowering(&lowering, block_of(sunk(marked_independent(lowering.current))), out);
+  return true;
+}
+
+void sink_accumulating_loops(Region *region) { transform_loops(region, sink_loop, NULL); }
