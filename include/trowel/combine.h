@@ -64,7 +64,6 @@
        trowel_in##k)[trowel_varies##k * trowel_before][trowel_varies##k * (position)][trowel_varies##k * trowel_after]
 #define TROWEL_TOTAL(k, unused) TROWEL_REDUCED(trowel_out##k, trowel_in)
 #define TROWEL_PARTIAL(k, position) trowel_partial##k[position]
-#define TROWEL_SPARE(k, position) trowel_spare##k[position]
 #define TROWEL_SOURCE_STEP(k, n) TROWEL_INPUT(k, TROWEL_STEP(trowel_in, n))
 #define TROWEL_RESULT_STEP(k, n) TROWEL_LINE(trowel_out##k, TROWEL_STEP(trowel_in, n))
 #define TROWEL_DECLARE(k, name, count) trowel_state##k name##k[count];
@@ -72,13 +71,14 @@
 /* to[at] = from[from_at], and to[at] = combine(left[left_at], right[right_at]), on all n values. */
 #define TROWEL_ASSIGN(n, ...) TROWEL_REPEAT(n, TROWEL_ASSIGN_ONE, __VA_ARGS__)
 #define TROWEL_ASSIGN_ONE(k, to, at, from, from_at) to(k, at) = (trowel_state##k)from(k, from_at);
-#define TROWEL_COMBINE(n, combine, to, at, left, left_at, right, right_at)                                            \
-  {                                                                                                                   \
-    TROWEL_REPEAT(n, TROWEL_BEGIN_ONE, left, left_at)                                                                 \
-    combine(                                                                                                          \
-        TROWEL_REST(~TROWEL_REPEAT(n, TROWEL_PASS_EARLIER, ~) TROWEL_REPEAT(n, TROWEL_PASS_LATER, right, right_at))); \
-    TROWEL_REPEAT(n, TROWEL_END_ONE, to, at)                                                                          \
+#define TROWEL_COMBINE(n, combine, to, at, left, left_at, right, right_at) \
+  {                                                                        \
+    TROWEL_REPEAT(n, TROWEL_BEGIN_ONE, left, left_at)                      \
+    TROWEL_ABSORB(n, combine, right, right_at);                            \
+    TROWEL_REPEAT(n, TROWEL_END_ONE, to, at)                               \
   }
+#define TROWEL_ABSORB(n, combine, place, at) \
+  combine(TROWEL_REST(~TROWEL_REPEAT(n, TROWEL_PASS_EARLIER, ~) TROWEL_REPEAT(n, TROWEL_PASS_LATER, place, at)))
 #define TROWEL_BEGIN_ONE(k, place, at) trowel_state##k trowel_value##k = place(k, at);
 #define TROWEL_PASS_EARLIER(k, unused) , &trowel_value##k
 #define TROWEL_PASS_LATER(k, place, at) , (trowel_state##k)place(k, at)
@@ -103,9 +103,10 @@
     }                                                             \
   }
 
-/* Partial state l takes every element at l modulo their count, enough for four vectors. They are then halved. */
+/* Partial state l takes every element at l modulo their count, enough for four vectors of float. They are then halved.
+ */
 #define TROWEL_REDUCE_LINE(n, combine)                                                                                \
-  TROWEL_CONSTANT(trowel_most_parts, TROWEL_LANES_OF(trowel_state0) > 1 ? 4 * TROWEL_LANES_OF(trowel_state0) : 1);    \
+  TROWEL_CONSTANT(trowel_most_parts, TROWEL_LANES_OF(trowel_state0) > 1 ? 4 * TROWEL_LANES_OF(float) : 1);            \
   TROWEL_CONSTANT(trowel_parts, TROWEL_LESSER((int)trowel_most_parts, TROWEL_ALONG(trowel_in, trowel_axis)));         \
   TROWEL_REPEAT(n, TROWEL_DECLARE, trowel_partial, trowel_parts)                                                      \
   TROWEL_LANES(trowel_l, trowel_parts, TROWEL_ASSIGN(n, TROWEL_PARTIAL, trowel_l, TROWEL_INPUT, trowel_l));           \
@@ -113,11 +114,16 @@
     TROWEL_ADVANCE_PARTS(n, combine, trowel_parts, TROWEL_INPUT, trowel_step);                                        \
   TROWEL_ADVANCE_PARTS(n, combine, TROWEL_ALONG(trowel_in, trowel_axis) % trowel_parts, TROWEL_INPUT,                 \
                        trowel_extent - trowel_extent % trowel_parts);                                                 \
-  for (tl_index trowel_live = trowel_parts; trowel_live > 1; trowel_live -= trowel_live / 2)                          \
-    tl_each_range(trowel_l, 0, trowel_live / 2)                                                                       \
-      TROWEL_COMBINE(n, combine, TROWEL_PARTIAL, trowel_l, TROWEL_PARTIAL, trowel_l, TROWEL_PARTIAL,                  \
-                     trowel_l + (trowel_live + 1) / 2);                                                               \
+  TROWEL_HALVE(n, combine, 32);                                                                                       \
+  TROWEL_HALVE(n, combine, 16);                                                                                       \
+  TROWEL_HALVE(n, combine, 8);                                                                                        \
+  TROWEL_HALVE(n, combine, 4);                                                                                        \
+  TROWEL_HALVE(n, combine, 2);                                                                                        \
+  TROWEL_HALVE(n, combine, 1);                                                                                        \
   TROWEL_ASSIGN(n, TROWEL_TOTAL, 0, TROWEL_PARTIAL, 0)
+#define TROWEL_HALVE(n, combine, half) \
+  if (trowel_parts > half)             \
+  TROWEL_ADVANCE_PARTS(n, combine, TROWEL_LESSER(trowel_parts - half, half), TROWEL_PARTIAL, half)
 #define TROWEL_ADVANCE_PARTS(n, combine, count, from, first) \
   TROWEL_LANES(trowel_l, count,                              \
                TROWEL_COMBINE(n, combine, TROWEL_PARTIAL, trowel_l, TROWEL_PARTIAL, trowel_l, from, first + trowel_l))
@@ -133,7 +139,7 @@
 
 #define TROWEL_SCAN_LINES(n, combine)                                                                           \
   TROWEL_FOR_BEFORE {                                                                                           \
-    if (TROWEL_AFTER(trowel_in, trowel_axis) > 1 || TROWEL_LANES_OF(trowel_state0) < 8 || trowel_extent < 64) { \
+    if (TROWEL_AFTER(trowel_in, trowel_axis) > 1 || TROWEL_LANES_OF(trowel_state0) < 8 || trowel_extent < 48) { \
       TROWEL_ACROSS_LINES(n, combine, TROWEL_RESULT_STEP, TROWEL_SOURCE_STEP)                                   \
     } else {                                                                                                    \
       const tl_index trowel_after = 0;                                                                          \
@@ -144,35 +150,39 @@
     }                                                                                                           \
   }
 
-/* Four doublings make element l of a chunk the combination of the 16 that end there. Result l is then result l - 16
-   combined with that window, or for the first 16, the last result of the chunk before. */
-#define TROWEL_SCAN_CHUNK 256
-#define TROWEL_SCAN_BY_WINDOWS(n, combine)                                                                          \
-  TROWEL_REPEAT(n, TROWEL_DECLARE, trowel_partial, TROWEL_SCAN_CHUNK)                                               \
-  TROWEL_REPEAT(n, TROWEL_DECLARE, trowel_spare, TROWEL_SCAN_CHUNK)                                                 \
-  tl_each_range(trowel_l, 0, trowel_count) {                                                                        \
-    TROWEL_ASSIGN(n, TROWEL_PARTIAL, trowel_l, TROWEL_SOURCE_STEP, trowel_first + trowel_l)                         \
-  }                                                                                                                 \
-  for (tl_index trowel_window = 1; trowel_window < 16; trowel_window *= 4) {                                        \
-    TROWEL_DOUBLE_WINDOWS(n, combine, TROWEL_SPARE, TROWEL_PARTIAL, trowel_window)                                  \
-    TROWEL_DOUBLE_WINDOWS(n, combine, TROWEL_PARTIAL, TROWEL_SPARE, 2 * trowel_window)                              \
-  }                                                                                                                 \
-  tl_each_range(trowel_l, 0, TROWEL_LESSER(trowel_count, 16)) {                                                     \
-    if (trowel_first > 0)                                                                                           \
-      TROWEL_COMBINE(n, combine, TROWEL_PARTIAL, trowel_l, TROWEL_RESULT_STEP, trowel_first - 1, TROWEL_PARTIAL,    \
-                     trowel_l)                                                                                      \
-  }                                                                                                                 \
-  for (tl_index trowel_step = 16; trowel_step < trowel_count; trowel_step += 16)                                    \
-    tl_each_range(trowel_l, trowel_step, TROWEL_LESSER(trowel_step + 16, trowel_count))                             \
-      TROWEL_COMBINE(n, combine, TROWEL_PARTIAL, trowel_l, TROWEL_PARTIAL, trowel_l - 16, TROWEL_PARTIAL, trowel_l) \
-  tl_each_range(trowel_l, 0, trowel_count) {                                                                        \
-    TROWEL_ASSIGN(n, TROWEL_RESULT_STEP, trowel_first + trowel_l, TROWEL_PARTIAL, trowel_l)                         \
+/* The first 16 results of a chunk come one by one. Each later one is the result 16 before it, combined with the window
+   of the 16 elements since. A window is four quads, and a quad is four elements. */
+#define TROWEL_SCAN_CHUNK 512
+#define TROWEL_SCAN_BY_WINDOWS(n, combine)                                                                            \
+  TROWEL_REPEAT(n, TROWEL_DECLARE, trowel_quad, TROWEL_SCAN_CHUNK)                                                    \
+  tl_each_range(trowel_l, 4, trowel_count) {                                                                          \
+    TROWEL_COMBINE_FOUR(n, combine, TROWEL_QUAD, trowel_l, TROWEL_SOURCE_STEP, trowel_first + trowel_l, 1)            \
+  }                                                                                                                   \
+  if (trowel_first == 0) {                                                                                            \
+    TROWEL_ASSIGN(n, TROWEL_RESULT_STEP, 0, TROWEL_SOURCE_STEP, 0)                                                    \
+  }                                                                                                                   \
+  for (tl_index trowel_step = trowel_first + (trowel_first == 0);                                                     \
+       trowel_step < trowel_first + TROWEL_LESSER(trowel_count, 16); trowel_step++) {                                 \
+    TROWEL_COMBINE(n, combine, TROWEL_RESULT_STEP, trowel_step, TROWEL_RESULT_STEP, trowel_step - 1,                  \
+                   TROWEL_SOURCE_STEP, trowel_step)                                                                   \
+  }                                                                                                                   \
+  for (tl_index trowel_step = 16; trowel_step < trowel_count; trowel_step += 16) {                                    \
+    tl_each_range(trowel_l, 0, trowel_extent % 16 ? TROWEL_LESSER(trowel_count - trowel_step, 16) : 16) {             \
+      TROWEL_REPEAT(n, TROWEL_DECLARE, trowel_window, 1)                                                              \
+      const tl_index trowel_at = trowel_first + trowel_step + trowel_l;                                               \
+      TROWEL_COMBINE_FOUR(n, combine, TROWEL_WINDOW, 0, TROWEL_QUAD, trowel_step + trowel_l, 4)                       \
+      TROWEL_COMBINE(n, combine, TROWEL_RESULT_STEP, trowel_at, TROWEL_RESULT_STEP, trowel_at - 16, TROWEL_WINDOW, 0) \
+    }                                                                                                                 \
   }
-#define TROWEL_DOUBLE_WINDOWS(n, combine, to, from, window)         \
-  tl_each_range(trowel_l, 0, TROWEL_LESSER(window, trowel_count)) { \
-    TROWEL_ASSIGN(n, to, trowel_l, from, trowel_l)                  \
-  }                                                                 \
-  tl_each_range(trowel_l, window, trowel_count)                     \
-  TROWEL_COMBINE(n, combine, to, trowel_l, from, trowel_l - (window), from, trowel_l)
+#define TROWEL_QUAD(k, position) trowel_quad##k[(position)-4]
+#define TROWEL_WINDOW(k, position) trowel_window##k[position]
+#define TROWEL_COMBINE_FOUR(n, combine, to, at, from, last, gap) \
+  {                                                              \
+    TROWEL_REPEAT(n, TROWEL_BEGIN_ONE, from, last - 3 * gap)     \
+    TROWEL_ABSORB(n, combine, from, last - 2 * gap);             \
+    TROWEL_ABSORB(n, combine, from, last - gap);                 \
+    TROWEL_ABSORB(n, combine, from, last);                       \
+    TROWEL_REPEAT(n, TROWEL_END_ONE, to, at)                     \
+  }
 
 #endif

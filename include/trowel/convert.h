@@ -97,11 +97,13 @@ TROWEL_SMALL_FLOATS(TROWEL_DEFINE_OVERLOADS)
                   "tl_cast: a narrowing float conversion needs a rounding mode: add tl_rtne or tl_rtz"); \
     TROWEL_CAST_VARIABLE(from, wide, type, tl_rtne);                                                     \
   })
-#define TROWEL_CAST_ROUNDED(from, wide, type, value, rounding)            \
-  TROWEL_EXTENSION({                                                      \
-    TROWEL_LET(from, value);                                              \
-    const tl_rounding TROWEL_JOIN(from, _rounding) = (rounding);          \
-    TROWEL_CAST_VARIABLE(from, wide, type, TROWEL_JOIN(from, _rounding)); \
+#define TROWEL_CAST_ROUNDED(from, wide, type, value, rounding)                                   \
+  TROWEL_EXTENSION({                                                                             \
+    TROWEL_LET(from, value);                                                                     \
+    TROWEL_VERIFY(TROWEL_SUBSETS(type) != 0,                                                     \
+                  "tl_cast: a rounding mode needs a floating type; to an integer, use tl_rint"); \
+    const tl_rounding TROWEL_JOIN(from, _rounding) = (rounding);                                 \
+    TROWEL_CAST_VARIABLE(from, wide, type, TROWEL_JOIN(from, _rounding));                        \
   })
 #define TROWEL_CAST_VARIABLE(from, wide, type, rounding)                                                    \
   TROWEL_VERIFY(!TROWEL_IS(__typeof__(from), long double), "tl_cast: convert a long double with a C cast"); \

@@ -32,16 +32,17 @@ struct trowel_array<Type[Extent]> {
 
 /* TROWEL_SHAPE(t, type) describes an array type under the name t, for the accessors below. */
 #define TROWEL_SHAPE(t, ...) TROWEL_SHAPE_NOW(t, __VA_ARGS__)
-#define TROWEL_SHAPE_NOW(t, ...)                                                                       \
-  typedef __VA_ARGS__ t##_0;                                                                           \
-  TROWEL_LEVEL(t, 0, 1);                                                                               \
-  TROWEL_LEVEL(t, 1, 2);                                                                               \
-  TROWEL_LEVEL(t, 2, 3);                                                                               \
-  TROWEL_LEVEL(t, 3, 4);                                                                               \
-  TROWEL_LEVEL(t, 4, 5);                                                                               \
-  TROWEL_CONSTANT(t##_rank, TROWEL_IS_ARRAY(t##_0) + TROWEL_IS_ARRAY(t##_1) + TROWEL_IS_ARRAY(t##_2) + \
-                                TROWEL_IS_ARRAY(t##_3) + TROWEL_IS_ARRAY(t##_4));                      \
-  TROWEL_VERIFY(!(TROWEL_IS_ARRAY(t##_5)), "a tile has at most five axes");                            \
+#define TROWEL_SHAPE_NOW(t, ...)                                                                                  \
+  typedef __VA_ARGS__ t##_0;                                                                                      \
+  TROWEL_VERIFY(__builtin_constant_p(sizeof(t##_0)), "a tile needs constant extents; use a view or a lane loop"); \
+  TROWEL_LEVEL(t, 0, 1);                                                                                          \
+  TROWEL_LEVEL(t, 1, 2);                                                                                          \
+  TROWEL_LEVEL(t, 2, 3);                                                                                          \
+  TROWEL_LEVEL(t, 3, 4);                                                                                          \
+  TROWEL_LEVEL(t, 4, 5);                                                                                          \
+  TROWEL_CONSTANT(t##_rank, TROWEL_IS_ARRAY(t##_0) + TROWEL_IS_ARRAY(t##_1) + TROWEL_IS_ARRAY(t##_2) +            \
+                                TROWEL_IS_ARRAY(t##_3) + TROWEL_IS_ARRAY(t##_4));                                 \
+  TROWEL_VERIFY(!(TROWEL_IS_ARRAY(t##_5)), "a tile has at most five axes");                                       \
   TROWEL_VERIFY(sizeof(t##_0) / sizeof(t##_5) <= 0x7fffffff, "a tile has fewer than 2^31 elements")
 #define TROWEL_LEVEL(t, axis, next)           \
   typedef TROWEL_PEEL(t##_##axis) t##_##next; \

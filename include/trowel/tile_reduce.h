@@ -48,7 +48,10 @@ typedef enum tl_direction { tl_forward, tl_reverse } tl_direction;
   TROWEL_LET(name, TROWEL_WIDEN(TROWEL_JOIN(name, _element)))
 #define TROWEL_SUM_TYPE(t) __typeof__(+(TROWEL_ARITHMETIC(TROWEL_ELEMENT(t)))0)
 
-/* The whole-tile forms hide their lanes in a block of their own, since they may stand in another's argument. */
+#define TROWEL_DECLARE_SUM(operation)            \
+  typedef TROWEL_ELEMENT(trowel_out) trowel_sum; \
+  TROWEL_VERIFY(!TROWEL_IS_SMALL(trowel_sum), operation ": a small float cannot accumulate; make the result a float")
+
 #define TROWEL_REDUCE_WHOLE(t, fold, identity, operation, tile)                   \
   TROWEL_EXTENSION({                                                              \
     TROWEL_TILE(t, tile, operation);                                              \
@@ -86,7 +89,7 @@ typedef enum tl_direction { tl_forward, tl_reverse } tl_direction;
 #define TROWEL_REDUCE_AXIS(unused, fold, identity, operation, out, in, axis)                             \
   TROWEL_EXTENSION({                                                                                     \
     TROWEL_OPEN_REDUCTION(out, in, axis, operation);                                                     \
-    typedef TROWEL_ELEMENT(trowel_out) trowel_sum;                                                       \
+    TROWEL_DECLARE_SUM(operation);                                                                       \
     if (TROWEL_AFTER(trowel_in, trowel_axis) == 1) {                                                     \
       TROWEL_EACH_LINE(trowel_in, {                                                                      \
         trowel_sum trowel_acc = identity(trowel_sum);                                                    \
@@ -178,7 +181,7 @@ typedef enum tl_direction { tl_forward, tl_reverse } tl_direction;
   TROWEL_TILE(trowel_out, out, operation);                                                  \
   TROWEL_TILE(trowel_in, in, operation);                                                    \
   TROWEL_VERIFY(TROWEL_SAME_SHAPE(trowel_out, trowel_in), operation ": the shapes differ"); \
-  typedef TROWEL_ELEMENT(trowel_out) trowel_sum
+  TROWEL_DECLARE_SUM(operation)
 #define TROWEL_SCAN_WHOLE(scan, identity, operation, out, in)            \
   TROWEL_EXTENSION({                                                     \
     TROWEL_OPEN_SCAN(out, in, operation);                                \

@@ -213,9 +213,10 @@ TROWEL_INLINE bool trowel_dot_agrees(const tl_index *acc, const tl_index *a, con
   TROWEL_VERIFY(TROWEL_ALL_ARE(float, float) | TROWEL_ALL_ARE(double, double) | TROWEL_ALL_ARE(int32_t, int8_t) |      \
                     (TROWEL_IS(trowel_sum, float) & TROWEL_IS_SMALL(trowel_a_term) & TROWEL_IS_SMALL(trowel_b_term)),  \
                 operation " multiplies float or small floats into float, double into double, or int8_t into int32_t"); \
-  assert(trowel_dot_agrees(trowel_sums.shape, trowel_left.shape, trowel_right.shape, trowel_rank) && operation         \
-         " needs the shapes acc[...][M][N], a[...][M][K] and b[...][K][N]");                                           \
-  for (tl_index trowel_n = 0; trowel_n < trowel_batch_size(trowel_sums.shape, trowel_rank); trowel_n++) {              \
+  const bool trowel_agrees = trowel_dot_agrees(trowel_sums.shape, trowel_left.shape, trowel_right.shape, trowel_rank); \
+  assert(trowel_agrees &&operation " needs the shapes acc[...][M][N], a[...][M][K] and b[...][K][N]");                 \
+  for (tl_index trowel_n = 0; trowel_agrees && trowel_n < trowel_batch_size(trowel_sums.shape, trowel_rank);           \
+       trowel_n++) {                                                                                                   \
     TROWEL_VIEW_OPERAND(trowel_a_matrix, trowel_left, trowel_a_term);                                                  \
     TROWEL_VIEW_OPERAND(trowel_b_matrix, trowel_right, trowel_b_term);                                                 \
     (TROWEL_IS(trowel_sum, float)    ? trowel_panels_float                                                             \

@@ -122,7 +122,7 @@ tl_inline void compose(uint32_t *scale, uint32_t *shift, uint32_t next_scale, ui
 }
 
 static void combiners_scan(tl_direction direction) {
-  enum { N = 517 };
+  enum { N = 1029 };
   uint32_t scale[3][N], shift[3][N], product[3][N], state[3][N];
   FILL(uint32_t, scale, 2 * draw(1000) + 1);
   FILL(uint32_t, shift, draw(1000));
