@@ -17,6 +17,7 @@ enum { MERGED_BYTES = 256, MAX_ROW_SHIFT = 4 };
 typedef struct {
   Node *distance, *span; /* without its constant; how far a step reaches */
   int64_t low, high;
+  bool has_two_bases;
 } Hazard;
 
 typedef struct {
@@ -29,6 +30,8 @@ typedef struct {
   Map measuring;
   LIST(Hazard *) hazards;
   Node *trips;
+  bool is_independent;
+  bool has_two_bases; /* of the pair being checked */
   Independence result;
 } Checker;
 
@@ -59,7 +62,8 @@ static bool share_inner_loop(const Checker *checker, const Statement *first, con
 static void demand(Checker *checker, Node *condition) {
   if (!condition) decline(unknown_overlap);
   if (is_false(condition)) decline(certain_overlap);
-  checker->result.condition = both(checker->result.condition, both(checker->box->condition, condition));
+  Node **kind = checker->has_two_bases ? &checker->result.between_bases : &checker->result.within_bases;
+  *kind = both(*kind, both(checker->box->condition, condition));
 }
 
 static void measure(Checker *checker, const Statement *access);
@@ -92,7 +96,8 @@ static void measure(Checker *checker, const Statement *access) {
   map_put(&checker->measuring, access, access);
   Inspector inspector = inspect(checker->statement, checker->box, access);
   FOR_EACH(load, inspector.steering_loads) demand_unchanged(checker, load);
-  emit_all(&checker->result.inspectors, inspector.code, checker->result.condition);
+  emit_all(&checker->result.inspectors, inspector.code,
+           both(checker->result.within_bases, checker->result.between_bases));
   set_bounds(checker->box, inspector.subject, inspector.bounds);
   FOR_EACH(load, inspector.other_loads) demand_unchanged(checker, load);
 }
@@ -127,7 +132,7 @@ static Hazard hazard_of(const Checker *checker, const Pair *pair, Node *gap) {
   int64_t offset = variable_part.constant;
   variable_part.constant = 0;
   return (Hazard){form_node(&variable_part), step_span(checker, index_constant(llabs(stride))),
-                  llabs(stride) * pair->nearest - before - offset, after - offset};
+                  llabs(stride) * pair->nearest - before - offset, after - offset, checker->has_two_bases};
 }
 
 static void add_hazard(Checker *checker, Hazard hazard) {
@@ -224,6 +229,10 @@ static void check_pair(Checker *checker, const Statement *earlier, const Stateme
 static void check_accesses(Checker *checker, const Statement *earlier, const Statement *later) {
   bool is_swapped = earlier->order > later->order, repeats = share_inner_loop(checker, earlier, later);
   if ((earlier->kind == LOAD && later->kind == LOAD) || !may_alias(earlier, later)) return;
+  if (checker->is_independent && !tile_of(earlier->address) &&
+      !(is_swapped && same_address(earlier->address, later->address)))
+    return;
+  checker->has_two_bases = base_of(earlier->address) != base_of(later->address);
   if (earlier == later && !repeats) return; /* its lanes are stored in order */
   /* A load that overtakes a store matters only if it could have read what that wrote. */
   if (earlier->kind != LOAD || target.load_may_see_store(earlier->site, later->site))
@@ -231,22 +240,12 @@ static void check_accesses(Checker *checker, const Statement *earlier, const Sta
   if (repeats && earlier != later) check_pair(checker, later, earlier, false);
 }
 
-static bool keeps_order(const Loop *loop) {
-  Block accesses = all_accesses(loop->body);
-  for (int later = 0; later < accesses.count; later++)
-    for (int earlier = 0; earlier < later; earlier++) {
-      const Statement *first = accesses.items[earlier], *second = accesses.items[later];
-      if (first->order > second->order && (first->kind == STORE || second->kind == STORE) &&
-          same_address(first->address, second->address))
-        return false;
-    }
-  return true;
-}
-
 Independence check_dependences(const Statement *loop, Scope *varying, const Map *updates, int lanes) {
-  Checker checker = {
-      .statement = loop, .loop = loop->loop, .varying = varying, .result = {.lanes = lanes, .condition = truth(true)}};
-  if (loop->loop->is_independent && moves_every_store(loop->loop) && keeps_order(loop->loop)) return checker.result;
+  Checker checker = {.statement = loop,
+                     .loop = loop->loop,
+                     .varying = varying,
+                     .result = {.lanes = lanes, .within_bases = truth(true), .between_bases = truth(true)}};
+  checker.is_independent = loop->loop->is_independent && moves_every_store(loop->loop);
   checker.box = box_of_loop(loop->loop);
   checker.accesses = all_accesses(loop->loop->body);
   checker.trips = difference(loop->loop->end, loop->loop->begin);
@@ -257,6 +256,9 @@ Independence check_dependences(const Statement *loop, Scope *varying, const Map 
       spend(1);
       if (map_get(updates, second) != first) check_accesses(&checker, first, second);
     }
-  FOR_EACH(hazard, checker.hazards) demand(&checker, avoids(hazard));
+  FOR_EACH(hazard, checker.hazards) {
+    checker.has_two_bases = hazard->has_two_bases;
+    demand(&checker, avoids(hazard));
+  }
   return checker.result;
 }

@@ -7,9 +7,9 @@
 #include "analysis/scope.h"
 
 typedef struct {
-  int lanes;        /* the most lanes that a step may have */
-  Block inspectors; /* lane loops that measure the range of gathered indices; they run first */
-  Node *condition;  /* what must hold at run time */
+  int lanes;                          /* the most lanes that a step may have */
+  Block inspectors;                   /* lane loops that measure the range of gathered indices; they run first */
+  Node *within_bases, *between_bases; /* what must hold at run time, of accesses from one pointer and from two */
 } Independence;
 
 /* The body is in the order of the vector code, and Statement.order tells the source's. `updates` maps a store to

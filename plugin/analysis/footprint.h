@@ -12,6 +12,9 @@ bool find_footprint(Box *box, const Statement *access, Interval *bytes);
 /* The condition that two accesses share no byte over the box, or null if one of them has no bounds. */
 Node *are_apart(Box *box, const Statement *first, const Statement *second);
 
+/* The condition that no store shares a byte with an access from another base pointer, or null. */
+Node *bases_are_apart(Box *box, Block accesses);
+
 /* The condition that different iterations of the loops, innermost first, give the access different bytes.
    `reach` is how many bytes one iteration covers. Null if the address is not linear in their counters. */
 Node *is_injective(Scope *scope, Node *address, Node *reach, Loops loops);

@@ -40,17 +40,23 @@ static Node *fields_are_apart(Box *box, const Path *store, const Statement *othe
   return is_injective(box->scope, store->statement->address, index_constant(reach), loops_that_move(store));
 }
 
+bool is_private_to(const Loop *loop, const Statement *access) {
+  const Node *tile = tile_of(access->address);
+  return tile && loop->source && tile->object->lives_in == loop->source;
+}
+
 Node *is_nest_independent(const Statement *nest) {
   Box *box = box_of_loop(nest->loop);
   Paths paths = paths_in((Block){(Statement **)&nest, 1});
-  Node *condition = truth(true);
+  Node *condition = bases_are_apart(box, all_accesses(nest->loop->body));
+  if (!condition) return NULL;
   FOR_EACH(store, paths) {
     if (store->statement->kind == DOT) return NULL;
-    if (store->statement->kind != STORE) continue;
+    if (store->statement->kind != STORE || is_private_to(nest->loop, store->statement)) continue;
     FOR_EACH(path, paths) {
       const Statement *other = path->statement;
       spend(1);
-      if (!is_access(other) || !may_alias(store->statement, other)) continue;
+      if (!is_access(other) || base_of(other->address) != base_of(store->statement->address)) continue;
       Node *apart = fields_are_apart(box, store, other);
       if (!apart && other != store->statement) apart = are_apart(box, store->statement, other);
       if (!apart) return NULL;
@@ -64,6 +70,12 @@ Node *is_nest_independent(const Statement *nest) {
 bool moves_every_store(const Loop *loop) {
   Scope *counter = scope_of_variable(loop->counter);
   FOR_EACH(access, all_accesses(loop->body))
-    if (access->kind == STORE && !depends(counter, access->address)) return false;
+    if (access->kind == STORE && !depends(counter, access->address) && !is_private_to(loop, access)) return false;
   return true;
+}
+
+bool has_private_tile(const Loop *loop) {
+  FOR_EACH(access, all_accesses(loop->body))
+    if (is_private_to(loop, access)) return true;
+  return false;
 }

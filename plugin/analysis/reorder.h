@@ -12,7 +12,12 @@ Node *meet_only_in_step(Box *box, const Statement *first, const Statement *secon
    each iteration of the loops that move it. Null if there is no such test. Loop.is_independent stands for this. */
 Node *is_nest_independent(const Statement *nest);
 
-/* Whether the counter moves the address of every store in the loop. */
+/* Whether the access is to a tile that lives for only one iteration of the loop. */
+bool is_private_to(const Loop *loop, const Statement *access);
+
+bool has_private_tile(const Loop *loop);
+
+/* Whether the counter moves the address of every store in the loop, but for those to its private tiles. */
 bool moves_every_store(const Loop *loop);
 
 #endif

@@ -43,6 +43,7 @@ Scope *scope_of(const Loop *loop) {
 
 bool depends(Scope *scope, const Node *node) {
   if (!node || !node->newest) return false;
+  if (scope->first_id && node->newest >= scope->first_id) return true;
   const char *answer = map_get(&scope->answers, node);
   if (answer) return answer == &yes;
   bool found = map_get(&scope->members, node);

@@ -7,6 +7,7 @@
 /* All zeros is empty. */
 typedef struct {
   Map members, answers;
+  int first_id; /* if not zero, every variable from this id on is a member */
 } Scope;
 
 void scope_add(Scope *scope, const Node *variable);

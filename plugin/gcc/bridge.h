@@ -79,6 +79,9 @@ tree reference_of(const Site *site);
 /* An x86 builtin by its name without __builtin_ia32_, or null. */
 tree x86_builtin(const char *name);
 
+/* Whether a vector conversion is one instruction that GCC takes as a plain cast. */
+bool converts_directly(Type from, Type to);
+
 /* The internal function or else the x86 builtin that does an optional operation on the type. */
 internal_fn internal_function_for(Op op, tree type);
 tree x86_builtin_for(Op op, Type type);

@@ -157,6 +157,13 @@ class SpanReader : public StatementReader {
     return value;
   }
 
+  void note_end_of_life(tree object, basic_block block) {
+    if (!loops.count(level) || !is_local(object)) return;
+    basic_block dominator = level->latch;
+    while (dominator != block && dominator != level->header) dominator = survey.dominators.at(dominator);
+    if (dominator == block) read_object(object)->object->lives_in = level;
+  }
+
   void read_level(basic_block first, Block *out) {
     std::map<basic_block, Node *> guards;
     for (basic_block block : members[level]) {
@@ -171,8 +178,10 @@ class SpanReader : public StatementReader {
         Node *value = virtual_operand_p(name) ? nullptr : read_phi(at.phi(), dominator_of(block));
         if (value) values[name] = value;
       }
-      for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+      for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
         read_statement(gsi_stmt(at), guard, out);
+        if (gimple_clobber_p(gsi_stmt(at))) note_end_of_life(gimple_assign_lhs(gsi_stmt(at)), block);
+      }
     }
   }
 
@@ -197,6 +206,7 @@ class SpanReader : public StatementReader {
     Loop *loop = loops[source] = new_loop(index_constant(0), nullptr);
     Site *site = site_of(source);
     loop->is_lane = site;
+    loop->source = source;
     for (size_t at = 0; at < phis.size(); at++)
       values[gimple_phi_result(phis[at])] = add_carried(loop, initials[at])->inside;
 

@@ -91,6 +91,12 @@ bool StatementReader::read_fill(tree destination, tree source, HOST_WIDE_INT byt
     type = scalar_type(KIND_UNSIGNED, 8);
   Node *to = read_address(destination), *from = source ? read_address(source) : to;
   if (!to || !from || bytes < 0) return false;
+  if (bytes <= 8 && pow2p_hwi(bytes)) {
+    type = scalar_type(KIND_UNSIGNED, (int)bytes * 8);
+    emit_store(out, nullptr, guard, to,
+               source ? emit_load(out, nullptr, guard, type, from)->result : constant(type, 0));
+    return true;
+  }
   Loop *loop = new_loop(index_constant(0), index_constant(bytes / type_bytes(type)));
   loop->is_lane = loop->is_independent = true;
   Node *offset = times(loop->counter, type_bytes(type));

@@ -23,6 +23,7 @@ class StatementReader {
   virtual bool is_local(tree) { return false; }
 
   Site *new_site(SiteKind kind, gimple *statement);
+  Node *read_object(tree object);
 
   std::unordered_map<tree, Node *> values;
   Sites sites = {};
@@ -31,7 +32,7 @@ class StatementReader {
   Node *read_constant(tree constant, Type type);
   Node *read_input(tree name, Type type);
   Node *read_address(tree reference);
-  Node *read_object(tree object);
+
   Node *read_builtin(gcall *call);
   const char *read_assignment(gassign *assignment, Node *guard, Block *out);
   const char *read_access(gassign *assignment, Node *guard, Block *out);

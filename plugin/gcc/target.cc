@@ -77,6 +77,12 @@ tree x86_builtin(const char *name) {
   return NULL_TREE;
 }
 
+bool converts_directly(Type from, Type to) {
+  if (!is_x86 || type_bytes(from) < 16 || type_bytes(to) < 16 || (from.kind == KIND_FLOAT) != (to.kind == KIND_FLOAT))
+    return false;
+  return from.kind == KIND_FLOAT ? from.bits + to.bits == 96 : to.bits > from.bits || target.has_mask_registers;
+}
+
 internal_fn internal_function_for(Op op, tree type) {
   static const std::map<Op, internal_fn> functions = {
       {OP_SQRT, IFN_SQRT}, {OP_FLOOR, IFN_FLOOR},       {OP_CEIL, IFN_CEIL}, {OP_TRUNCATE, IFN_TRUNC},
@@ -104,6 +110,7 @@ void describe_target(function *fun) {
   target.has_streaming_stores = is_x86 && !checks_memory();
   target.may_read_gaps = !checks_memory();
   target.favours_size = opt_for_fn(fun->decl, optimize_size);
+  target.is_threaded = cgraph_node::get(fun->decl)->parallelized_function;
   target.has_operation = has_operation;
   target.has_masked_access = has_masked_access;
   target.inputs_may_alias = inputs_may_alias;

@@ -139,6 +139,26 @@ class RegionWriter {
     return define(node, name, CONSTANT_CLASS_P(name) ? 0 : home);
   }
 
+  /* Computes expressions of one shape operation by operation, so that their chains of latency overlap. */
+  void compute_in_lockstep(std::vector<Node *> siblings) {
+    siblings.erase(std::remove_if(siblings.begin(), siblings.end(), [&](Node *node) { return values.count(node); }),
+                   siblings.end());
+    while (!siblings.empty()) {
+      const Node *model = siblings[0];
+      auto others = std::stable_partition(siblings.begin(), siblings.end(), [&](Node *node) {
+        return node->op == model->op && node->count == model->count;
+      });
+      std::vector<Node *> alike(siblings.begin(), others);
+      siblings.erase(siblings.begin(), others);
+      for (int at = 0; at < model->count && alike.size() > 1 && is_vector(model->type); at++) {
+        std::vector<Node *> operands;
+        for (Node *node : alike) operands.push_back(node->operands[at]);
+        compute_in_lockstep(operands);
+      }
+      for (Node *node : alike) value(node);
+    }
+  }
+
   void open_if(Node *condition, bool is_cold) {
     tree test = value(condition);
     profile_probability chance =
@@ -207,6 +227,9 @@ class RegionWriter {
       define(variable, names[at] = written ? merge(variable->type, names[at], NULL_TREE) : names[at], nests.size() - 1);
     }
     write_block(loop->body);
+    std::vector<Node *> siblings;
+    FOR_EACH(carried, loop->carried) siblings.push_back(carried->next);
+    compute_in_lockstep(siblings);
     nexts.push_back(NULL_TREE);
     FOR_EACH(carried, loop->carried) nexts.push_back(value(carried->next));
     if (written) {
@@ -249,7 +272,8 @@ class RegionWriter {
 
   void write_block(Block block) {
     size_t base = nests.size();
-    FOR_EACH(statement, block) {
+    for (int at = 0; at < block.count; at++) {
+      const Statement *statement = block.items[at];
       const Loop *loop = statement->loop;
       now++;
       if (statement->site) position = gimple_location(static_cast<gimple *>(statement->site->handle));
@@ -257,8 +281,15 @@ class RegionWriter {
       if (loop)
         FOR_EACH(carried, loop->carried) note_initial(carried->initial);
       Nodes conditions = conjuncts(guard);
-      if (loop && loop->is_fallback) conditions = {&guard, 1};
-      enter_guard(base, conditions, loop && loop->is_fallback);
+      bool is_cold = loop && loop->is_fallback;
+      enter_guard(base, conjuncts(statement->guard), is_cold);
+      for (int more = conjuncts(statement->guard).count; more < conditions.count; more++)
+        open_if(conditions.items[more], false);
+      std::vector<Node *> siblings;
+      for (int later = at; later < block.count && block.items[later]->value && block.items[later]->guard == guard;
+           later++)
+        siblings.push_back(block.items[later]->value);
+      compute_in_lockstep(siblings);
       loop ? write_loop(loop) : write_simple(statement);
     }
     now++;

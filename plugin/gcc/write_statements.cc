@@ -15,10 +15,6 @@ tree alias_pointer_type(const Statement *access) {
   return build_pointer_type(char_type_node);
 }
 
-tree asm_operand(const char *constraint, tree value) {
-  return build_tree_list(build_tree_list(NULL_TREE, build_string((int)strlen(constraint) + 1, constraint)), value);
-}
-
 } // namespace
 
 /* Before 12.4, GCC may turn IFN_MASK_LOAD into a blend that reads every lane. It keeps these builtins as they are. */

@@ -87,10 +87,9 @@ tree Builder::wrapping(tree_code code, tree type, tree first, tree second) {
 tree Builder::conversion(const Node *node, tree operand) {
   Type from = node->operands[0]->type, to = node->type;
   tree type = write_type(to);
-  if (is_vector(to))
-    return is_integer(from) && is_integer(to) && from.bits == to.bits
-               ? cast(type, operand)
-               : call(gimple_build_call_internal(IFN_VEC_CONVERT, 1, operand), type);
+  if (is_vector(to) && is_integer(from) && is_integer(to) && from.bits == to.bits) return cast(type, operand);
+  if (is_vector(to) && !converts_directly(from, to))
+    return call(gimple_build_call_internal(IFN_VEC_CONVERT, 1, operand), type);
   if (from.kind == KIND_POINTER) operand = cast(write_type(SIZE_TYPE_64), operand);
   if ((from.kind == KIND_FLOAT) == (to.kind == KIND_FLOAT)) return assign(type, NOP_EXPR, operand);
   return assign(type, to.kind == KIND_FLOAT ? FLOAT_EXPR : FIX_TRUNC_EXPR, operand);
@@ -140,6 +139,16 @@ tree Builder::splat_of(const Node *node, tree scalar) {
   return assign(type, GT_EXPR, flags, build_zero_cst(integers));
 }
 
+/* GCC would fold a comparison into a select of another width, find no instruction for the pair, and go lane by lane. */
+tree Builder::opaque_mask(tree mask) {
+  tree copy = make_ssa_name(TREE_TYPE(mask));
+  vec<tree, va_gc> *inputs = nullptr, *outputs = nullptr;
+  vec_safe_push(inputs, asm_operand("0", mask));
+  vec_safe_push(outputs, asm_operand("=k", copy));
+  append(SSA_NAME_DEF_STMT(copy) = gimple_build_asm_vec("", inputs, outputs, nullptr, nullptr));
+  return copy;
+}
+
 /* A mask register as an integer, whose bits past the lanes are unspecified. */
 tree Builder::mask_bits(Type type, tree mask) {
   return cast(write_type(scalar_type(KIND_UNSIGNED, std::max<int>(8, type.lanes))), mask);
@@ -177,7 +186,8 @@ tree Builder::operation(const Node *node, const std::vector<tree> &operands) {
   bool is_float = node->type.kind == KIND_FLOAT;
   if (plain.count(node->op)) return assign(type, plain.at(node->op), first, second, third);
   switch (node->op) {
-  case OP_TERM: return first;
+  case OP_TERM:
+  case OP_WHOLE: return first;
   case OP_NEGATE: return wrapping(NEGATE_EXPR, type, first, second);
   case OP_ADD: return wrapping(PLUS_EXPR, type, first, second);
   case OP_SUBTRACT: return wrapping(MINUS_EXPR, type, first, second);
@@ -188,7 +198,9 @@ tree Builder::operation(const Node *node, const std::vector<tree> &operands) {
     if (node->type.kind == KIND_UNSIGNED) return first;
     return is_float ? assign(type, ABS_EXPR, first) : cast(type, assign(unsigned_type_for(type), ABSU_EXPR, first));
   case OP_CONVERT: return conversion(node, first);
-  case OP_BITCAST: return is_vector(node->type) ? cast(type, first) : assign(build1(VIEW_CONVERT_EXPR, type, first));
+  case OP_BITCAST:
+    if (node->type.kind == KIND_BOOL) return opaque_mask(first);
+    return is_vector(node->type) ? cast(type, first) : assign(build1(VIEW_CONVERT_EXPR, type, first));
   case OP_OFFSET: return assign(type, POINTER_PLUS_EXPR, first, cast(sizetype, second));
   case OP_SELECT: return assign(type, is_vector(source) ? VEC_COND_EXPR : COND_EXPR, first, second, third);
   case OP_SPLAT: return splat_of(node, first);

@@ -6,6 +6,10 @@
 
 namespace trowel {
 
+inline tree asm_operand(const char *constraint, tree value) {
+  return build_tree_list(build_tree_list(NULL_TREE, build_string((int)strlen(constraint) + 1, constraint)), value);
+}
+
 /* Appends statements to the end of one block. */
 class Builder {
  public:
@@ -33,6 +37,7 @@ class Builder {
   tree function(const Node *node, const std::vector<tree> &operands);
   tree constructor(tree type, const std::vector<tree> &elements);
   tree splat_of(const Node *node, tree scalar);
+  tree opaque_mask(tree mask);
   tree mask_bits(Type type, tree mask);
   tree any_lane(const Node *node, tree mask);
   tree load_under_mask_register(Type type, tree address, tree mask);

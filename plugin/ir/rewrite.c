@@ -69,6 +69,8 @@ Loop *open_copy(Rewriter *rewriter, const Loop *loop, Node *begin, Node *end) {
   copy->is_lane = loop->is_lane;
   copy->is_independent = loop->is_independent;
   copy->is_fallback = loop->is_fallback;
+  copy->is_short = rewrite(rewriter, loop->is_short);
+  copy->source = loop->source;
   replace(rewriter, loop->counter, copy->counter);
   FOR_EACH(carried, loop->carried)
     replace(rewriter, carried->inside, add_carried(copy, rewrite(rewriter, carried->initial))->inside);

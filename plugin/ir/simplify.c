@@ -133,6 +133,7 @@ static Node *simplify_condition(const Node *node) {
   Node **operands = node->operands;
   switch (node->op) {
   case OP_NOT: return simplify_not(operands[0]);
+  case OP_WHOLE: return is_constant(operands[0]) || operands[0]->op == OP_WHOLE ? operands[0] : NULL;
   case OP_MIN:
   case OP_AND: return simplify_and(operands[0], operands[1]);
   case OP_MAX:
@@ -168,6 +169,11 @@ static Node *select_as_extreme(Node *condition, Node *yes, Node *no) {
   if (condition->op != OP_LESS || !same_type(condition->operands[0]->type, yes->type)) return NULL;
   Node *left = condition->operands[0], *right = condition->operands[1];
   Node *below = is_constant(right) ? plus(right, -1) : right;
+  bool negates = yes->op == OP_NEGATE
+                     ? yes->operands[0] == left
+                     : yes->op == OP_SUBTRACT && is_value(yes->operands[0], 0) && yes->operands[1] == left;
+  if (negates && no == left && (is_value(right, 0) || is_value(right, 1)) && left->type.kind == KIND_SIGNED)
+    return unary(OP_ABS, left);
   if (yes == left && (no == right || no == below)) return minimum(yes, no);
   if (no == left && (yes == right || yes == below)) return maximum(yes, no);
   return NULL;

@@ -39,8 +39,10 @@ typedef struct {
   Block body;
   Node *again;
   bool is_lane;        /* its iterations are lanes, to be run in vectors */
-  bool is_independent; /* accesses overlap only if they have one address, and the counters that move it agree */
+  bool is_independent; /* but for tiles, accesses overlap only at one address, where the counters in it agree */
   bool is_fallback;    /* it runs only when a run-time test fails */
+  Node *is_short;      /* null, or when it should take steps of one register only */
+  const void *source;  /* the host's loop, as long as this one has the same iterations */
 } Loop;
 
 /* The arguments of a dot, as the header's microkernel takes them. */

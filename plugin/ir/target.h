@@ -10,6 +10,7 @@ typedef struct {
   bool has_streaming_stores;
   bool has_mask_registers;
   bool favours_size;
+  bool is_threaded;   /* the function runs one thread's share of a parallel loop */
   bool may_read_gaps; /* false under a sanitizer, which would blame a strided load for the bytes between its lanes */
 
   /* Whether the operation is an instruction on vectors of this type. Asked only of those that the compiler cannot

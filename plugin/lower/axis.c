@@ -5,26 +5,30 @@
 
 enum { HOISTING_ROUNDS = 3 };
 
-typedef struct {
-  Surroundings surroundings;
-  Node *longest; /* the count of the loop before it was cut into runs */
-} Run;
-
 static void lower_run(const Statement *statement, const Surroundings *surroundings, Block *out) {
   Lowering lowering = begin_lowering(statement);
   normalise_masks(&lowering);
   trim(&lowering);
+  const Statement *scalar = lowering.current;
   linearise_addresses(&lowering);
   narrow_arithmetic(&lowering);
   rewrite_current(&lowering, &(Rewriter){0});
 
   Plan *plan = plan_loop(lowering.current);
-  Block code = {0}, inspectors = {0};
-  emit_all(&inspectors, plan->independence.inspectors, truth(true));
-  lower_block(inspectors, surroundings, &code);
-  vectorise(plan, ((const Run *)surroundings)->longest, surroundings, &code);
+  Block code = {0};
+  lower_block(plan->independence.inspectors, surroundings, &code);
+  vectorise(plan, scalar, surroundings, &code);
   finish_lowering(&lowering, code, out);
   leave_remarks(plan, surroundings);
+}
+
+/* One test before as many of the loops around as it can cover, which saves a test in every row. */
+static Node *test_before_surroundings(const Loop *loop, const Surroundings *surroundings) {
+  for (int depth = surroundings->loops.count; depth > 0; depth--) {
+    Node *are_apart = bases_are_apart(box_of_surroundings(surroundings, depth, loop), all_accesses(loop->body));
+    if (are_apart) return as_one_test(are_apart);
+  }
+  return NULL;
 }
 
 void name_masks(const Loop *loop) {
@@ -49,9 +53,10 @@ void lower_axis(const Statement *statement, const Surroundings *surroundings, Bl
     normalise_masks(&lowering);
     trim(&lowering);
   }
-  Run run = {*surroundings, lowering.current->loop->end};
+  Surroundings around = *surroundings;
+  around.longest = lowering.current->loop->end;
+  around.are_apart = test_before_surroundings(lowering.current->loop, surroundings);
   Block code = {0};
-  if (!split_into_runs(lowering.current, lower_run, &run.surroundings, &code))
-    lower_run(lowering.current, &run.surroundings, &code);
+  if (!split_into_runs(lowering.current, lower_run, &around, &code)) lower_run(lowering.current, &around, &code);
   finish_lowering(&lowering, code, out);
 }

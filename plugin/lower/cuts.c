@@ -3,13 +3,15 @@
 typedef struct {
   Rewriter rewriter;
   Axis *axis;
+  Scope *inner; /* null, or what a comparison must not depend on */
 } Normaliser;
 
 static Node *normalise_node(Rewriter *rewriter, Node *node) {
   Axis *axis = ((Normaliser *)rewriter)->axis;
   if (!depends(axis->varying, node)) return node;
   node = rewrite_operands(rewriter, node);
-  Node *cuts = comparison_as_cuts(axis, node);
+  Scope *inner = ((Normaliser *)rewriter)->inner;
+  Node *cuts = inner && depends(inner, node) ? NULL : comparison_as_cuts(axis, node);
   return cuts ? cuts : node;
 }
 
@@ -18,9 +20,13 @@ Node *condition_as_cuts(Axis *axis, Node *condition) {
   return rewrite(&normaliser.rewriter, condition);
 }
 
-void normalise_masks(Lowering *lowering) {
+static void normalise(Lowering *lowering, Scope *inner) {
   Axis axis = axis_of(lowering->current->loop);
-  Normaliser normaliser = {{.on_node = normalise_node}, &axis};
+  Normaliser normaliser = {{.on_node = normalise_node}, &axis, inner};
   lowering->current = rewrite_in_place(&normaliser.rewriter, lowering->current);
   require(lowering, axis.requirement);
 }
+
+void normalise_masks(Lowering *lowering) { normalise(lowering, NULL); }
+
+void normalise_outer_masks(Lowering *lowering) { normalise(lowering, scope_of_block(lowering->current->loop->body)); }

@@ -23,6 +23,7 @@ static Statement *joined(const Statement *first, const Statement *second, Rewrit
     return NULL;
   Loop *loop = with_body(a, (Block){0});
   loop->is_independent = false;
+  loop->source = NULL;
   b = rewrite_in_place(renaming, second)->loop;
   FOR_EACH(statement, a->body)
     if (statement != inner_a) PUSH(loop->body, statement);
@@ -120,13 +121,14 @@ static void drop_private_stores(const Fuser *fuser, const Fusion *fusion, Block 
   }
 }
 
-static void emit_fusion(const Fuser *fuser, const Fusion *fusion, Block *out) {
+static void emit_fusion(const Fuser *fuser, Fusion *fusion, Block *out) {
   if (fusion->members.count < 2) {
     emit_all(out, fusion->members, truth(true));
     return;
   }
   Rewriter fast = {.on_statement = reuse_statement}, slow = {0};
   Block fused = {0}, fallback = {0};
+  fusion->condition = as_one_test(fusion->condition);
   copy_statement(&fast, fusion->fused, &fused);
   drop_private_stores(fuser, fusion, fused);
   emit_all(out, fused, fusion->condition);

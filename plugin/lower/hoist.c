@@ -22,7 +22,8 @@ static Node *some_lane_passes(const Loop *loop, Node *guard, Scope *scope) {
 }
 
 static bool may_overlap(const Loop *loop, const Statement *first, const Statement *second) {
-  return loop->is_independent ? same_address(first->address, second->address) : may_alias(first, second);
+  return loop->is_independent && !tile_of(first->address) ? same_address(first->address, second->address)
+                                                          : may_alias(first, second);
 }
 
 static Block stores_that_may_change(const Loop *loop, const Statement *load, Block effects) {

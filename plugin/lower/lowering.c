@@ -1,5 +1,7 @@
 #include "lower/lowering.h"
 
+#include "ir/logic.h"
+
 Lowering begin_lowering(const Statement *loop) {
   Block copy = {0};
   const Loop *fresh = emit_loop_copy(&copy, loop, truth(true));
@@ -32,18 +34,55 @@ void set_loop(Lowering *lowering, Loop *loop) {
 }
 
 void finish_lowering(const Lowering *lowering, Block code, Block *out) {
-  const Loop *original = lowering->original->loop, *fallback = NULL;
+  const Loop *original = lowering->original->loop;
+  Node *condition = as_one_test(lowering->condition);
+  Loop *fallback = NULL;
   emit_all(out, lowering->before, truth(true));
-  emit_all(out, code, lowering->condition);
-  emit_all(out, lowering->after, lowering->condition);
-  if (!is_true(lowering->condition)) {
-    Loop *copy = emit_loop_copy(out, lowering->original, negation(lowering->condition));
-    copy->is_fallback = true;
-    fallback = copy;
+  emit_all(out, code, condition);
+  emit_all(out, lowering->after, condition);
+  if (!is_true(condition)) {
+    fallback = emit_loop_copy(out, lowering->original, negation(condition));
+    fallback->is_fallback = true;
   }
   for (int at = 0; at < original->carried.count; at++) {
     Node *result = lowering->results[at];
-    if (fallback) result = choose(lowering->condition, result, fallback->carried.items[at]->result);
+    if (fallback) result = choose(condition, result, fallback->carried.items[at]->result);
     emit_bind(out, original->carried.items[at]->result, result);
   }
+}
+
+Box *box_of_surroundings(const Surroundings *surroundings, int depth, const Loop *within) {
+  Box *box = within ? box_of_loop(within) : box_of_block((Block){0});
+  for (int at = 0; at < depth; at++) {
+    const Loop *loop = surroundings->loops.items[at];
+    map_put(&box->loops, loop->counter, loop);
+    box->scope->first_id = loop->counter->id;
+  }
+  return box;
+}
+
+/* Outer conjuncts go first, so that they are combined outside the loops. */
+Node *as_one_test(Node *condition) {
+  Nodes parts = conjuncts(condition);
+  if (parts.count == 0 || is_constant(condition)) return condition;
+  for (int sorted = 1; sorted < parts.count; sorted++)
+    for (Node **part = parts.items + sorted; part > parts.items && part[0]->newest < part[-1]->newest; part--) {
+      Node *outer = part[0];
+      part[0] = part[-1];
+      part[-1] = outer;
+    }
+  condition = truth(true);
+  FOR_EACH(part, parts) condition = both(condition, part);
+  return unary(OP_WHOLE, condition);
+}
+
+Node *unless_settled(Node *is_settled, Node *test, Block *out) {
+  if (!is_settled || is_constant(test)) return test;
+  Loop *once = new_loop(index_constant(0), NULL);
+  Carried *passes = add_carried(once, truth(true));
+  passes->next = test;
+  once->again = truth(false);
+  once->is_fallback = true;
+  emit_loop(out, NULL, negation(is_settled), once);
+  return passes->result;
 }

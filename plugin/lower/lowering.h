@@ -17,10 +17,21 @@ typedef struct {
 
 /* What surrounds a lane loop. */
 typedef struct {
-  Loops loops;    /* innermost first */
-  Node **streams; /* the condition under which the outermost statement has made streaming stores */
-  int first_id;   /* variables from this id on are defined inside the outermost statement */
+  Loops loops;     /* innermost first */
+  Node **streams;  /* the condition under which the outermost statement has made streaming stores */
+  int first_id;    /* variables from this id on are defined inside the outermost statement */
+  Node *are_apart; /* null, or a test from outside the loops that settles overlap between different pointers */
+  Node *longest;   /* the lane loop's end before it was cut into runs */
 } Surroundings;
+
+/* The iterations of the innermost `depth` surrounding loops, and of the loop within them if there is one. */
+Box *box_of_surroundings(const Surroundings *surroundings, int depth, const Loop *within);
+
+/* The condition as one value, computed once, rather than as a chain of branches. */
+Node *as_one_test(Node *condition);
+
+/* `is_settled || test`, where the test is computed only if it is needed. */
+Node *unless_settled(Node *is_settled, Node *test, Block *out);
 
 Lowering begin_lowering(const Statement *loop);
 void require(Lowering *lowering, Node *condition);
@@ -45,6 +56,7 @@ static inline Block block_of(Statement *statement) {
 
 /* cuts.c: turns comparisons of linear indices into cuts. */
 void normalise_masks(Lowering *lowering);
+void normalise_outer_masks(Lowering *lowering); /* leaves those that also move with an inner loop */
 Node *condition_as_cuts(Axis *axis, Node *condition);
 
 /* trim.c: drops the lanes at both ends that do nothing. Returns whether it did. */

@@ -77,23 +77,6 @@ static const Site *declined_inside(Block body) {
   return NULL;
 }
 
-static Statement *around_lowered_body(const Statement *statement, const Surroundings *surroundings) {
-  Surroundings inside = *surroundings;
-  inside.loops = (Loops){0};
-  PUSH(inside.loops, statement->loop);
-  FOR_EACH(loop, surroundings->loops) PUSH(inside.loops, loop);
-  Loop *loop = with_body(statement->loop, (Block){0});
-  loop->is_lane = false;
-  lower_block(statement->loop->body, &inside, &loop->body);
-  return emit_loop(&(Block){0}, statement->site, statement->guard, loop);
-}
-
-static void as_one_axis(const Statement *statement, const Surroundings *surroundings, Block *out) {
-  Statement *flat = flattened(statement);
-  if (!flat) does_not_apply();
-  lower_axis(flat, surroundings, out);
-}
-
 static void with_last_axis_unrolled(const Statement *statement, const Surroundings *surroundings, Block *out) {
   Block body = {0};
   FOR_EACH(inner, statement->loop->body) {
@@ -131,14 +114,13 @@ static void along_outer_axis(const Statement *statement, const Surroundings *sur
   finish_lowering(&lowering, code, out);
 }
 
-static void lower_rows(const Statement *statement, const Surroundings *surroundings, Block *out);
-
 static void by_better_axis(const Statement *statement, const Surroundings *surroundings, Block *out) {
   const Loop *loop = statement->loop;
   const Statement *inner = only_inner_lanes(loop);
   if (!inner || (cost_along(loop, false) >= cost_along(inner->loop, true) && !folds_across(loop, inner)))
     does_not_apply();
-  bool can_swap = inner_axis(loop) && !loop->carried.count && !inner->loop->carried.count && moves_every_store(loop) &&
+  bool can_swap = inner_axis(loop) && !has_private_tile(loop) && !has_private_tile(inner->loop) &&
+                  !loop->carried.count && !inner->loop->carried.count && moves_every_store(loop) &&
                   moves_every_store(inner->loop);
   Lowering lowering = begin_lowering(statement);
   if (can_swap) widen_indices(&lowering);
@@ -153,109 +135,8 @@ static void by_better_axis(const Statement *statement, const Surroundings *surro
   finish_lowering(&lowering, code, out);
 }
 
-/* How many rows to take at once, and when that is worth it; or zero. */
-static int rows_at_once(const Loop *rows, const Loop *columns, Node **is_worthwhile) {
-  Scope *down = varying_in(rows), *across = varying_in(columns), *scope = scope_of(rows);
-  int factor = 0;
-  *is_worthwhile = truth(true);
-  FOR_EACH(path, paths_in(columns->body)) {
-    const Statement *load = path->statement;
-    if (load->kind != LOAD) continue;
-    Walk along = walk_of(load, columns->counter, across), next_row = walk_of(load, rows->counter, down);
-    bool is_long = along.pattern == RUNTIME_STRIDED || (along.pattern == STRIDED && !is_interleaved(load, along));
-    bool is_adjacent =
-        next_row.pattern == CONTIGUOUS || (next_row.pattern == RUNTIME_STRIDED && !depends(scope, next_row.stride));
-    if (is_long && is_adjacent && !path->loops.count) {
-      *is_worthwhile = equal(next_row.stride, index_constant(access_bytes(load)));
-      return access_bytes(load) <= 2 ? 16 / access_bytes(load) : 32 / access_bytes(load);
-    }
-    /* A vector that an inner loop or a reduction loads for every row is then loaded once for several. */
-    bool is_reused =
-        along.pattern == CONTIGUOUS && next_row.pattern == UNIFORM && (path->loops.count || columns->carried.count);
-    if (is_reused && all_accesses(columns->body).count <= 6) factor = 4;
-  }
-  return factor;
-}
-
-typedef struct {
-  Rewriter rewriter;
-  const Loop *rows;
-  Scope *down;
-  Node *condition;
-} Specialiser;
-
-/* Restates the loads whose row stride the condition fixes at one element. */
-static bool with_unit_row_stride(Rewriter *rewriter, Statement *statement, Block *out) {
-  const Specialiser *specialiser = (Specialiser *)rewriter;
-  if (statement->kind != LOAD) return false;
-  Walk walk = walk_of(statement, specialiser->rows->counter, specialiser->down);
-  Node *bytes = index_constant(access_bytes(statement));
-  if (walk.pattern != RUNTIME_STRIDED || equal(walk.stride, bytes) != specialiser->condition) return false;
-  Statement unit = *statement;
-  unit.address = displace(walk.origin, multiply(specialiser->rows->counter, bytes));
-  copy_statement(rewriter, &unit, out);
-  return true;
-}
-
-/* Takes several rows at once where that helps. Returns the loop over the rows that are left. */
-static Statement *lower_row_groups(Statement *statement, const Surroundings *surroundings, Block *out) {
-  const Loop *loop = statement->loop;
-  const Statement *inner = only_inner_lanes(loop);
-  Node *is_worthwhile;
-  if (!inner || loop->carried.count || target.favours_size || !moves_every_store(loop)) return statement;
-  Scope *scope = scope_of(loop);
-  int factor = rows_at_once(loop, inner->loop, &is_worthwhile);
-  if (!factor || depends(scope, inner->guard) || depends(scope, inner->loop->end)) return statement;
-  Node *is_independent = loop->is_independent ? truth(true) : is_nest_independent(statement);
-  if (!is_independent) return statement;
-
-  Node *condition = both(is_worthwhile, is_independent);
-  Specialiser specialiser = {{.on_statement = with_unit_row_stride}, loop, varying_in(loop), is_worthwhile};
-  Block groups = {0};
-  Statement *rest =
-      jam(marked_independent(rewrite_loop(&specialiser.rewriter, statement, loop->begin, loop->end)), factor, &groups);
-  emit_all(out, block_of(around_lowered_body(groups.items[0], surroundings)), condition);
-  return rewrite_loop(&(Rewriter){0}, statement, choose(condition, rest->loop->begin, loop->begin), loop->end);
-}
-
-/* Turns what masks a whole row's lanes by their column alone into that row's bounds, ahead of its own lowering. */
-static void trim_last_axis(Lowering *lowering) {
-  const Statement *inner = only_inner_lanes(lowering->current->loop);
-  if (!inner) return;
-  Lowering columns = begin_lowering(inner);
-  normalise_masks(&columns);
-  name_masks(columns.current->loop);
-  if (!trim(&columns) || depends(scope_of(lowering->current->loop), columns.condition)) return;
-  require(lowering, columns.condition);
-  columns.condition = truth(true);
-  Block body = {0};
-  FOR_EACH(statement, lowering->current->loop->body)
-    statement == inner ? finish_lowering(&columns, block_of(columns.current), &body)
-                       : emit_all(&body, block_of(statement), truth(true));
-  set_loop(lowering, with_body(lowering->current->loop, body));
-  rewrite_current(lowering, &(Rewriter){0});
-}
-
-/* The outer loop stays scalar, but skips the rows that its masks leave nothing of. */
-static void lower_rows(const Statement *statement, const Surroundings *surroundings, Block *out) {
-  Lowering lowering = begin_lowering(statement);
-  Block code = {0};
-  if (is_counted(statement->loop)) {
-    Lowering trimmed = lowering;
-    normalise_masks(&trimmed);
-    if (statement->loop->is_lane && trim(&trimmed)) lowering = trimmed;
-    trim_last_axis(&lowering);
-    widen_indices(&lowering);
-    hoist_loads(&lowering, false);
-    lowering.current = lower_row_groups(lowering.current, surroundings, &code);
-  }
-  Statement *rest = around_lowered_body(lowering.current, surroundings);
-  PUSH(code, rest);
-  finish_lowering(&lowering, code, out);
-}
-
 static void lower_nest(const Statement *statement, const Surroundings *surroundings, Block *out) {
-  static Strategy *const preferred[] = {as_one_axis, with_last_axis_unrolled, by_better_axis};
+  static Strategy *const preferred[] = {with_last_axis_unrolled, by_better_axis};
   for (size_t at = 0; at < sizeof preferred / sizeof *preferred; at++)
     if (!try_strategy(preferred[at], statement, surroundings, out)) return;
   if (statement->site && !statement->site->remark) statement->site->remark = "an outer axis of vectorised lanes";

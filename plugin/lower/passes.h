@@ -19,6 +19,9 @@ void forward_tiles(Region *region);
 /* Joins neighbouring lane loops that pass a tile. */
 void fuse_loops(Region *region);
 
+/* Makes one lane loop of a loop over blocks or dense rows and the lane loop inside it. */
+void merge_axes(Region *region);
+
 /* Shortens loops and dots to the part of each tile that is read. */
 void trim_to_demand(Region *region);
 

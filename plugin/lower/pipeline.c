@@ -47,6 +47,7 @@ static void run_steps(void *argument) {
   run(pipeline, "reuse again", reuse_values);
   run(pipeline, "trim to demand", trim_to_demand);
   run(pipeline, "read operands in place", read_operands_in_place);
+  run(pipeline, "merge axes", merge_axes);
   run(pipeline, "sink accumulating loops", sink_accumulating_loops);
   run(pipeline, "forward again", forward_tiles);
   run(pipeline, "prefetch", prefetch_rows);

@@ -1,6 +1,7 @@
 #include "lower/reshape.h"
 
 #include "analysis/pointer.h"
+#include "analysis/reorder.h"
 
 Statement *inner_axis(const Loop *loop) {
   for (int at = 0; at + 1 < loop->body.count; at++)
@@ -22,6 +23,7 @@ Statement *interchanged(const Statement *outer) {
   emit_all(&body, inner->loop->body, inner->guard);
   Statement *sunk = loop_statement(outer->site, truth(true), with_body(outer->loop, body));
   Statement *nest = loop_statement(inner->site, outer->guard, with_body(inner->loop, block_of(sunk)));
+  sunk->loop->source = nest->loop->source = NULL;
   return rewrite_loop(&(Rewriter){0}, nest, inner->loop->begin, inner->loop->end);
 }
 
@@ -56,9 +58,18 @@ static void jam_loop(const Statement *statement, Rewriter *copies, int factor, B
   emit_loop(out, statement->site, rewrite(copies, statement->guard), joined);
 }
 
-static bool load_alike(const Statement *statement, Rewriter *first, Rewriter *other) {
-  return statement->kind == LOAD && rewrite(first, statement->guard) == rewrite(other, statement->guard) &&
-         rewrite(first, statement->address) == rewrite(other, statement->address);
+/* In an independent nest no store reaches an address spelled differently, so only one to the same address counts. */
+static const Statement *earlier_load(Block earlier, const Statement *load) {
+  for (int at = earlier.count; at--;) {
+    const Statement *other = earlier.items[at];
+    if (other->loop) return NULL;
+    if (!is_access(other) ||
+        !(tile_of(load->address) ? may_alias(other, load) : same_address(other->address, load->address)))
+      continue;
+    bool is_alike = other->guard == load->guard && same_type(access_type(other), access_type(load));
+    return other->kind == LOAD && is_alike && same_address(other->address, load->address) ? other : NULL;
+  }
+  return NULL;
 }
 
 static void jam_block(Block block, Rewriter *copies, int factor, Block *out) {
@@ -68,72 +79,40 @@ static void jam_block(Block block, Rewriter *copies, int factor, Block *out) {
       continue;
     }
     for (Rewriter *copy = copies; copy < copies + factor; copy++) {
-      if (copy != copies && load_alike(statement, copies, copy))
-        replace(copy, statement->result, rewrite(copies, statement->result));
+      const Statement *shared = statement->kind == LOAD ? earlier_load(*out, rewrite_in_place(copy, statement)) : NULL;
+      if (shared)
+        replace(copy, statement->result, shared->result);
       else
         copy_statement(copy, statement, out);
     }
   }
 }
 
-Statement *jam(const Statement *statement, int factor, Block *out) {
+/* Each iteration side by side gets its own copy of the tiles that live for one iteration. */
+static void privatise_tiles(const Loop *loop, Rewriter *copy) {
+  FOR_EACH(access, all_accesses(loop->body)) {
+    Node *tile = base_of(access->address);
+    if (!is_private_to(loop, access) || map_get(&copy->images, tile)) continue;
+    Node *own = scratch(tile->object->bytes);
+    own->object = NEW(Object);
+    *own->object = *tile->object;
+    replace(copy, tile, own);
+  }
+}
+
+Node *jam(const Statement *statement, int factor, Block *out) {
   const Loop *loop = statement->loop;
   Node *groups = floor_divide(maximum(difference(loop->end, loop->begin), index_constant(0)), factor);
   Loop *jammed = new_loop(index_constant(0), groups);
   Rewriter *copies = NEW_ARRAY(Rewriter, factor);
-  for (int copy = 0; copy < factor; copy++)
-    replace(&copies[copy], loop->counter, plus(add(loop->begin, times(jammed->counter, factor)), copy));
+  for (int copy = 0; copy < factor; copy++) {
+    Node *iteration = exact_binary(OP_ADD, add(loop->begin, times(jammed->counter, factor)), index_constant(copy));
+    replace(&copies[copy], loop->counter, iteration);
+    if (copy) privatise_tiles(loop, &copies[copy]);
+  }
   jam_block(loop->body, copies, factor, &jammed->body);
   emit_loop(out, statement->site, statement->guard, jammed);
-  return rewrite_loop(&(Rewriter){0}, statement, add(loop->begin, times(groups, factor)), loop->end);
-}
-
-Statement *flattened(const Statement *outer) {
-  const Loop *rows = outer->loop;
-  const Statement *inner = inner_axis(rows);
-  if (!inner || rows->body.count != 1 || !is_true(inner->guard) || has_loop(inner->loop->body)) return NULL;
-  const Loop *columns = inner->loop;
-  if (!is_value(rows->begin, 0) || !is_value(columns->begin, 0) || rows->carried.count != columns->carried.count)
-    return NULL;
-  for (int at = 0; at < rows->carried.count; at++)
-    if (columns->carried.items[at]->initial != rows->carried.items[at]->inside ||
-        rows->carried.items[at]->next != columns->carried.items[at]->result)
-      return NULL;
-  Scope *counters = scope_of_variable(rows->counter);
-  scope_add(counters, columns->counter);
-  FOR_EACH(carried, rows->carried) scope_add(counters, carried->inside);
-  FOR_EACH(statement, columns->body)
-    FOR_EACH(operand, operands_of(statement)) {
-      if (!depends(counters, operand)) continue;
-      Linear along, down;
-      if (operand != statement->address || operand == statement->value || depends(counters, base_of(operand)))
-        return NULL;
-      if (!as_linear(form_of(offset_of(operand)), columns->counter, scope_of_variable(columns->counter), &along) ||
-          !as_linear(form_of(along.rest), rows->counter, counters, &down) || depends(counters, along.slope) ||
-          !is_value(difference(down.slope, multiply(along.slope, columns->end)), 0))
-        return NULL;
-    }
-  FOR_EACH(carried, columns->carried)
-    if (depends(counters, carried->next)) return NULL;
-  Rewriter rewriter = {0};
-  replace(&rewriter, rows->counter, index_constant(0));
-  Node *zero = index_constant(0);
-  Loop *loop = new_loop(zero, multiply(maximum(rows->end, zero), maximum(columns->end, zero)));
-  loop->is_lane = true;
-  /* The addresses were simplified with the column's range in mind, so they are rebuilt from their forms. */
-  FOR_EACH(access, all_accesses(columns->body)) {
-    Linear along;
-    if (!depends(counters, access->address)) continue;
-    as_linear(form_of(offset_of(access->address)), columns->counter, scope_of_variable(columns->counter), &along);
-    replace(
-        &rewriter, access->address,
-        displace(base_of(access->address), add(rewrite(&rewriter, along.rest), multiply(along.slope, loop->counter))));
-  }
-  for (int at = 0; at < rows->carried.count; at++)
-    replace(&rewriter, columns->carried.items[at]->inside, add_carried(loop, rows->carried.items[at]->initial)->inside);
-  finish_copy(&rewriter, columns, loop);
-  for (int at = 0; at < rows->carried.count; at++) loop->carried.items[at]->result = rows->carried.items[at]->result;
-  return loop_statement(inner->site, outer->guard, loop);
+  return add(loop->begin, times(groups, factor));
 }
 
 Statement *marked_independent(const Statement *nest) {

@@ -11,11 +11,8 @@ Statement *inner_axis(const Loop *loop);
 Statement *interchanged(const Statement *outer);
 
 /* Emits `factor` iterations side by side, with their inner loops joined, for as long as there are that many.
-   Returns the loop over the rest. The loop may not carry a value. */
-Statement *jam(const Statement *loop, int factor, Block *out);
-
-/* One loop over both axes, if every access runs on from one row into the next; else null. */
-Statement *flattened(const Statement *outer);
+   Returns the first iteration that is left. The loop may not carry a value. */
+Node *jam(const Statement *loop, int factor, Block *out);
 
 /* A copy of the nest with Loop.is_independent set throughout. */
 Statement *marked_independent(const Statement *nest);

@@ -17,7 +17,7 @@ static bool accumulates(const Loop *loop) {
     if (store->kind != STORE) continue;
     bool is_read = false;
     FOR_EACH(load, accesses) is_read |= load->kind == LOAD && same_address(load->address, store->address);
-    if (!is_read || depends(own, store->address)) return false;
+    if (!is_read || depends(own, store->address) || is_private_to(loop, store)) return false;
     has_store = true;
   }
   return has_store;
@@ -40,7 +40,9 @@ static bool stays_in_cache(const Loop *loop, const Loop *lanes) {
 /* The innermost axis of the lane nest in the loop, if the loop can pass through all of them. */
 static const Loop *last_axis(const Loop *loop) {
   const Statement *inner = inner_axis(loop);
-  if (!inner || loop->carried.count || inner->loop->carried.count || !moves_every_store(inner->loop)) return NULL;
+  if (!inner || loop->carried.count || inner->loop->carried.count || !moves_every_store(inner->loop) ||
+      has_private_tile(inner->loop))
+    return NULL;
   if (!has_loop(inner->loop->body)) return inner->loop;
   const Loop *last = last_axis(inner->loop);
   return last && !depends(scope_of(loop), last->end) && !depends(scope_of(loop), last->begin) ? last : NULL;

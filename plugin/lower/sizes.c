@@ -4,7 +4,7 @@
 
 #include "analysis/scope.h"
 #include "ir/range.h"
-#include "ir/rewrite.h"
+#include "lower/lowering.h"
 
 /* No array has this many elements. */
 #define LARGEST_SIZE ((int64_t)1 << 44)
@@ -57,6 +57,7 @@ Node *bound_sizes(Region *region) {
 
 void add_fallback(Region *region, Node *condition, Region original) {
   if (is_true(condition)) return;
+  condition = as_one_test(condition);
   rewrite_region(&(Rewriter){0}, &original);
   FOR_EACH(statement, original.body)
     if (statement->loop) statement->loop->is_fallback = true;

@@ -167,6 +167,8 @@ static Node *emit_interior(Driver *driver, Node *begin) {
   const Plan *plan = driver->plan;
   Node *end = choose(driver->interior.exists, maximum(driver->interior.end, begin), begin);
   Node *wide_end = round_down(begin, end, plan->wide), *narrow_end = round_down(begin, end, plan->narrow);
+  if (plan->loop->is_short && plan->wide > plan->narrow && !has_wide_edges(plan))
+    wide_end = choose(plan->loop->is_short, begin, wide_end);
   emit_phase(driver, (Phase){plan->wide, begin, wide_end, NULL, false});
   if (plan->wide == plan->narrow || has_wide_edges(plan)) return wide_end;
   emit_phase(driver, (Phase){plan->narrow, wide_end, narrow_end, NULL, false});
@@ -213,7 +215,8 @@ static void emit_phases(Driver *driver) {
 static const Statement *store_to_align(const Plan *plan) {
   FOR_EACH(role, plan->roles)
     if (role->carried->inside->type.kind == KIND_FLOAT && (role->kind == REDUCTION || role->kind == SCAN)) return NULL;
-  if (target.favours_size || has_loop(plan->loop->body) || plan->loop->is_independent) return NULL;
+  if (target.favours_size || has_loop(plan->loop->body) || (plan->loop->is_short && is_true(plan->loop->is_short)))
+    return NULL;
   FOR_EACH(store, plan->loop->body) {
     if (store->kind != STORE || tile_of(store->address)) continue;
     Walk walk = plan_walk(plan, store);
@@ -225,7 +228,7 @@ static const Statement *store_to_align(const Plan *plan) {
 }
 
 /* When the store writes so much over all the loops around it that the cache is no use. Known before them all. */
-static Node *should_stream(const Driver *driver, Node *elements, const Surroundings *surroundings) {
+static Node *should_stream(const Driver *driver, const Surroundings *surroundings) {
   const Plan *plan = driver->plan;
   const Statement *store = driver->aligned;
   if (!store || !target.has_streaming_stores || plan->wide * access_bytes(store) < 64) return truth(false);
@@ -233,13 +236,11 @@ static Node *should_stream(const Driver *driver, Node *elements, const Surroundi
   FOR_EACH(access, plan->loop->body)
     if (is_access(access) && access != store && base_of(access->address) == base_of(store->address))
       return truth(false);
-  Box *box = box_of_block((Block){0});
-  FOR_EACH(loop, surroundings->loops) {
-    scope_add_block(box->scope, block_of(&(Statement){.loop = (Loop *)loop}));
-    map_put(&box->loops, loop->counter, loop);
+  Box *box = box_of_surroundings(surroundings, surroundings->loops.count, NULL);
+  Node *elements = surroundings->longest;
+  FOR_EACH(loop, surroundings->loops)
     if (loop->end && depends(scope_of_variable(loop->counter), store->address))
       elements = multiply(elements, loop->end);
-  }
   Interval bounds;
   if (!find_bounds(box, form_of(elements), &bounds)) return truth(false);
   if (bounds.high->newest >= surroundings->first_id) return truth(false);
@@ -248,21 +249,34 @@ static Node *should_stream(const Driver *driver, Node *elements, const Surroundi
   return streams;
 }
 
-void vectorise(const Plan *plan, Node *longest, const Surroundings *surroundings, Block *out) {
+static Node *is_safe_to_run(const Plan *plan, const Surroundings *surroundings, Node *entered, Block *out) {
   const Loop *loop = plan->loop;
-  Block code = {0};
-  Driver driver = {plan, find_interior(plan), store_to_align(plan), .state = initial_state(plan), .out = &code};
-  driver.streams = should_stream(&driver, longest, surroundings);
-  emit_phases(&driver);
-
-  Node *entered = both(plan->statement->guard, less(loop->begin, loop->end)), *is_safe = plan->independence.condition;
+  Node *between_bases = plan->independence.between_bases, *is_safe = plan->independence.within_bases;
+  if (surroundings->are_apart && between_bases->newest > surroundings->are_apart->newest &&
+      between_bases->newest >= surroundings->loops.items[0]->counter->id) {
+    Block test = {0};
+    between_bases = unless_settled(surroundings->are_apart, between_bases, &test);
+    emit_all(out, test, entered);
+  }
   FOR_EACH(role, plan->roles)
     if (role->kind == SELECTION)
       is_safe = both(is_safe, less(subtract(loop->end, loop->begin), index_constant(INT32_MAX)));
+  return as_one_test(both(is_safe, between_bases));
+}
+
+void vectorise(const Plan *plan, const Statement *scalar, const Surroundings *surroundings, Block *out) {
+  const Loop *loop = plan->loop;
+  Block code = {0};
+  Driver driver = {plan, find_interior(plan), store_to_align(plan), .state = initial_state(plan), .out = &code};
+  driver.streams = should_stream(&driver, surroundings);
+  emit_phases(&driver);
+
+  Node *entered = both(plan->statement->guard, less(loop->begin, loop->end)),
+       *is_safe = is_safe_to_run(plan, surroundings, entered, out);
   emit_all(out, code, both(entered, is_safe));
   Loop *fallback = NULL;
   if (!is_true(is_safe)) {
-    fallback = emit_loop_copy(out, plan->source, both(entered, negation(is_safe)));
+    fallback = emit_loop_copy(out, scalar, both(entered, negation(is_safe)));
     fallback->is_fallback = true;
   }
   for (int at = 0; at < loop->carried.count; at++) {

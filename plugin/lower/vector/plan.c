@@ -92,7 +92,7 @@ static Census take_census(const Plan *plan) {
 static int choose_unrolling(const Plan *plan, const Census *census) {
   int chains = census->inner_carried + plan->roles.count, factor = census->inner_carried && !census->diverges ? 8 : 4;
   int cost = census->cost + census->lane_accesses * plan->narrow * 3;
-  if (target.favours_size) return 1;
+  if (target.favours_size || (plan->loop->is_short && is_true(plan->loop->is_short))) return 1;
   if (census->diverges) factor = target.vector_registers / 8;
   while (factor > 1 &&
          (factor * cost > STEP_BUDGET || (!census->diverges && factor * chains > target.vector_registers / 2)))
@@ -135,7 +135,7 @@ static bool has_native_masks(const Plan *plan) {
 
 Plan *plan_loop(const Statement *loop) {
   Plan *plan = NEW(Plan);
-  plan->source = loop;
+
   plan->statement = rewrite_in_place(&(Rewriter){0}, loop);
   plan->loop = plan->statement->loop;
   plan->varying = varying_in(plan->loop);

@@ -16,8 +16,7 @@ typedef struct {
 } Group;
 
 typedef struct {
-  const Statement *source; /* the loop in its own order */
-  Statement *statement;    /* the loop as scheduled */
+  Statement *statement; /* the loop as scheduled */
   Loop *loop;
   Scope *varying, *scope;
   Roles roles;
@@ -38,8 +37,8 @@ Plan *plan_loop(const Statement *loop);
 /* schedule.c: finds groups and updates, and orders the body as the vector code will run it. */
 void schedule(Plan *plan);
 
-/* driver.c: emits the vector loops, their tests and the scalar fallback. `longest` bounds the loop's count. */
-void vectorise(const Plan *plan, Node *longest, const Surroundings *surroundings, Block *out);
+/* driver.c: emits the vector loops, their tests, and as their fallback `scalar`, which has the same bounds. */
+void vectorise(const Plan *plan, const Statement *scalar, const Surroundings *surroundings, Block *out);
 
 /* across.c: whether an inner lane loop is a short reduction that each of the outer lanes runs in its own vectors. */
 bool folds_across(const Loop *outer, const Statement *inner);

@@ -61,7 +61,9 @@ static const char *loop_remark(const Plan *plan) {
     FOR_EACH(role, plan->roles) is_present |= role->kind == kind;
     if (is_present) remark = arena_format("%s, %s", remark, role_names[kind]);
   }
-  return is_true(plan->independence.condition) ? remark : arena_format("%s, overlap tested at run time", remark);
+  return is_true(both(plan->independence.within_bases, plan->independence.between_bases))
+             ? remark
+             : arena_format("%s, overlap tested at run time", remark);
 }
 
 void leave_remarks(const Plan *plan, const Surroundings *surroundings) {

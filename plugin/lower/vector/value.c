@@ -44,6 +44,13 @@ static Lanes uniform_mask(Step *step, Node *condition, int bits) {
 /* The lanes before a threshold. Bytes count from -64, so that 128 lanes fit. */
 static Lanes prefix_mask(Step *step, Node *threshold, int bits) {
   Type type = scalar_type(KIND_SIGNED, bits);
+  Node *counter = step->plan->loop->counter;
+  if (bits >= 32 && is_between(counter, 0, INT32_MAX - step->lanes) && threshold != step->limit) {
+    Node *bound = minimum(maximum(threshold, index_constant(0)), index_constant(INT32_MAX));
+    Lanes positions =
+        map_parts(OP_ADD, broadcast(convert(type, step->first), step->lanes), series(type, step->lanes, 0));
+    return map_parts(OP_LESS, positions, broadcast(convert(type, bound), step->lanes));
+  }
   int bias = bits == 8 ? -64 : 0;
   Node *ahead = threshold == step->limit ? threshold : maximum(threshold, step->first);
   Node *count = minimum(subtract(ahead, step->first), index_constant(step->lanes));
@@ -56,6 +63,7 @@ static Lanes compute_mask(Step *step, Node *condition, int bits) {
   Node **operands = condition->operands;
   Lanes mask = {0};
   switch (condition->op) {
+  case OP_WHOLE: return mask_of(step, operands[0], bits);
   case OP_VARIABLE: return resize_mask(*(Lanes *)map_get(&step->values, condition), bits);
   case OP_AND:
   case OP_OR: return map_parts(condition->op, mask_of(step, operands[0], bits), mask_of(step, operands[1], bits));

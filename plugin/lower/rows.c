@@ -1,0 +1,198 @@
+/* The loop around lane loops. It stays scalar, but skips rows that its masks leave nothing of, and takes several rows
+   at once where that pays: for a transpose, for a vector that every row loads, and for rows so short that the time
+   goes to loop control and to waiting for one row's reduction. */
+#include "analysis/pointer.h"
+#include "analysis/reorder.h"
+#include "ir/target.h"
+#include "lower/nest.h"
+#include "lower/passes.h"
+#include "lower/reshape.h"
+#include "lower/vector/plan.h"
+
+enum { SHORT_ROW_REGISTERS = 24, LIGHT_BODY = 60, HEAVY_BODY = 120, MAX_PRIVATE_BYTES = 16384, TRANSPOSED_BYTES = 32 };
+
+static Statement *around_lowered_body(const Statement *statement, const Surroundings *surroundings) {
+  Surroundings inside = *surroundings;
+  inside.loops = (Loops){0};
+  PUSH(inside.loops, statement->loop);
+  FOR_EACH(loop, surroundings->loops) PUSH(inside.loops, loop);
+  Loop *loop = with_body(statement->loop, (Block){0});
+  loop->is_lane = false;
+  lower_block(statement->loop->body, &inside, &loop->body);
+  return emit_loop(&(Block){0}, statement->site, statement->guard, loop);
+}
+
+/* The lane loops of a row, if they are its only loops and the same for every row; else none. */
+static Block passes_over_row(const Loop *rows) {
+  Block passes = {0};
+  Scope *scope = scope_of(rows);
+  FOR_EACH(statement, rows->body) {
+    const Loop *loop = statement->loop;
+    if (statement->kind == DOT || statement->kind == CALL) return (Block){0};
+    if (!loop) continue;
+    if (!loop->is_lane || loop->is_fallback || !is_counted(loop) || has_lane_loop(loop->body)) return (Block){0};
+    if (depends(scope, statement->guard) || depends(scope, loop->begin) || depends(scope, loop->end)) return (Block){0};
+    PUSH(passes, statement);
+  }
+  return passes;
+}
+
+typedef struct {
+  int factor;
+  Node *is_worthwhile;
+  bool is_short;
+} Grouping;
+
+/* A load with a long stride along the row and a unit one down the rows; or one that is the same for every row. */
+static Grouping group_for_loads(const Loop *rows, const Loop *columns) {
+  Scope *down = varying_in(rows), *across = varying_in(columns), *scope = scope_of(rows);
+  Grouping grouping = {0, truth(true)};
+  FOR_EACH(path, paths_in(columns->body)) {
+    const Statement *load = path->statement;
+    if (load->kind != LOAD) continue;
+    Walk along = walk_of(load, columns->counter, across), next_row = walk_of(load, rows->counter, down);
+    int bytes = access_bytes(load);
+    bool is_long = along.pattern == RUNTIME_STRIDED || (along.pattern == STRIDED && !is_interleaved(load, along));
+    bool is_adjacent =
+        next_row.pattern == CONTIGUOUS || (next_row.pattern == RUNTIME_STRIDED && !depends(scope, next_row.stride));
+    if (is_long && is_adjacent && !path->loops.count)
+      return (Grouping){(bytes <= 2 ? 16 : TRANSPOSED_BYTES) / bytes, equal(next_row.stride, index_constant(bytes))};
+    bool is_reused =
+        along.pattern == CONTIGUOUS && next_row.pattern == UNIFORM && (path->loops.count || columns->carried.count);
+    if (is_reused && all_accesses(columns->body).count <= 6) grouping.factor = 4;
+  }
+  return grouping;
+}
+
+static int weight_of(const Statement *pass) {
+  Scope *varying = varying_in(pass->loop);
+  int weight = 0;
+  FOR_EACH(node, all_nodes(pass))
+    weight += node->type.kind != KIND_POINTER && node->type.bits < 64 + (node->type.kind == KIND_FLOAT) &&
+              depends(varying, node);
+  FOR_EACH(access, all_accesses(pass->loop->body)) {
+    Walk walk = walk_of(access, pass->loop->counter, varying);
+    bool is_gather = walk.pattern == GATHERED ? depends(scope_of_block(pass->loop->body), access->address)
+                                              : walk.pattern == STRIDED && !is_interleaved(access, walk);
+    weight += is_gather ? HEAVY_BODY : walk.pattern == UNIFORM ? 0 : 2;
+  }
+  return has_loop(pass->loop->body) ? HEAVY_BODY + 1 : weight;
+}
+
+static Grouping group_short_rows(Block passes) {
+  int weight = 0, bytes = 1;
+  FOR_EACH(pass, passes) {
+    weight = weight_of(pass) > weight ? weight_of(pass) : weight;
+    FOR_EACH(access, all_accesses(pass->loop->body))
+      bytes = access_bytes(access) > bytes ? access_bytes(access) : bytes;
+  }
+  const Loop *first = passes.items[0]->loop;
+  Node *is_short =
+      less(difference(first->end, first->begin), index_constant(SHORT_ROW_REGISTERS * target.vector_bytes / bytes));
+  bool is_tiny = is_constant(first->end) && passes.count == 1 && !first->carried.count;
+  return (Grouping){weight > HEAVY_BODY || is_tiny ? 0 : weight > LIGHT_BODY ? 2 : 4, is_short, true};
+}
+
+typedef struct {
+  Rewriter rewriter;
+  const Loop *rows;
+  Scope *down;
+  Node *condition;
+} Specialiser;
+
+/* Restates the loads whose row stride the condition fixes at one element. */
+static bool with_unit_row_stride(Rewriter *rewriter, Statement *statement, Block *out) {
+  const Specialiser *specialiser = (Specialiser *)rewriter;
+  if (statement->kind != LOAD) return false;
+  Walk walk = walk_of(statement, specialiser->rows->counter, specialiser->down);
+  Node *bytes = index_constant(access_bytes(statement));
+  if (walk.pattern != RUNTIME_STRIDED || equal(walk.stride, bytes) != specialiser->condition) return false;
+  Statement unit = *statement;
+  unit.address = displace(walk.origin, multiply(specialiser->rows->counter, bytes));
+  copy_statement(rewriter, &unit, out);
+  return true;
+}
+
+static bool has_room_for_private_tiles(const Loop *rows) {
+  FOR_EACH(access, all_accesses(rows->body))
+    if (is_private_to(rows, access) &&
+        (base_of(access->address)->object->bytes > MAX_PRIVATE_BYTES || !target.may_read_gaps))
+      return false;
+  return true;
+}
+
+/* Which rows fall into a group depends on how threads share the grid, so the others must sum in the same order. */
+static void match_order_of_groups(Statement *rest, Grouping grouping) {
+  FOR_EACH(statement, rest->loop->body)
+    if (statement->loop && target.is_threaded) statement->loop->is_short = grouping.is_worthwhile;
+}
+
+/* Returns the loop over the rows that are left. */
+static Statement *lower_row_groups(Statement *statement, const Surroundings *surroundings, Block *out) {
+  const Loop *loop = statement->loop;
+  Block passes = passes_over_row(loop);
+  if (!passes.count || loop->carried.count || target.favours_size || !moves_every_store(loop) ||
+      !has_room_for_private_tiles(loop))
+    return statement;
+  Grouping grouping = passes.count == 1 ? group_for_loads(loop, passes.items[0]->loop) : (Grouping){0};
+  if (!grouping.factor) grouping = group_short_rows(passes);
+  if (!grouping.factor || is_false(grouping.is_worthwhile) || is_between(loop->end, INT64_MIN, grouping.factor - 1))
+    return statement;
+  Node *is_independent = loop->is_independent ? truth(true) : is_nest_independent(statement);
+  if (!is_independent) return statement;
+
+  Node *condition = as_one_test(both(grouping.is_worthwhile, is_independent));
+  Specialiser specialiser = {{.on_statement = with_unit_row_stride}, loop, varying_in(loop), grouping.is_worthwhile};
+  Block groups = {0};
+  Node *begin = jam(marked_independent(rewrite_loop(&specialiser.rewriter, statement, loop->begin, loop->end)),
+                    grouping.factor, &groups);
+  FOR_EACH(pass, groups.items[0]->loop->body)
+    if (pass->loop && (grouping.is_short || (target.is_threaded && pass->loop->carried.count)))
+      pass->loop->is_short = truth(true);
+  emit_all(out, block_of(around_lowered_body(groups.items[0], surroundings)), condition);
+  Statement *rest = rewrite_loop(&(Rewriter){0}, statement, choose(condition, begin, loop->begin), loop->end);
+  match_order_of_groups(rest, grouping);
+  return rest;
+}
+
+/* Turns what masks a row's lanes by their column alone into that row's bounds, ahead of its own lowering. */
+static void trim_passes(Lowering *lowering) {
+  const Loop *rows = lowering->current->loop;
+  Scope *scope = scope_of(rows);
+  Block body = {0};
+  FOR_EACH(statement, rows->body) {
+    const Loop *loop = statement->loop;
+    Lowering pass = {0};
+    if (loop && loop->is_lane && !loop->is_fallback && is_counted(loop) && !has_lane_loop(loop->body)) {
+      pass = begin_lowering(statement);
+      normalise_masks(&pass);
+      name_masks(pass.current->loop);
+    }
+    if (!pass.current || !trim(&pass) || depends(scope, pass.condition)) {
+      PUSH(body, statement);
+      continue;
+    }
+    require(lowering, pass.condition);
+    pass.condition = truth(true);
+    finish_lowering(&pass, block_of(pass.current), &body);
+  }
+  set_loop(lowering, with_body(rows, body));
+  rewrite_current(lowering, &(Rewriter){0});
+}
+
+void lower_rows(const Statement *statement, const Surroundings *surroundings, Block *out) {
+  Lowering lowering = begin_lowering(statement);
+  Block code = {0};
+  if (is_counted(statement->loop)) {
+    Lowering trimmed = lowering;
+    if (statement->loop->is_lane) normalise_outer_masks(&trimmed);
+    if (statement->loop->is_lane && trim(&trimmed)) lowering = trimmed;
+    trim_passes(&lowering);
+    if (passes_over_row(lowering.current->loop).count) widen_indices(&lowering);
+    hoist_loads(&lowering, false);
+    lowering.current = lower_row_groups(lowering.current, surroundings, &code);
+  }
+  Statement *rest = around_lowered_body(lowering.current, surroundings);
+  PUSH(code, rest);
+  finish_lowering(&lowering, code, out);
+}
