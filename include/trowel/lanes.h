@@ -36,7 +36,7 @@
 #define TROWEL_PRAGMA(...) _Pragma(#__VA_ARGS__)
 #define TROWEL_FIRST_AXIS(axes, is_many, p, ...)                                        \
   for (tl_index __VA_ARGS__, trowel_once_##p = 1; trowel_once_##p; trowel_once_##p = 0) \
-  TROWEL_PRAGMA(omp parallel for collapse(axes) schedule(static) if (is_many)) TROWEL_AXIS(p)
+  TROWEL_PRAGMA(omp parallel for collapse(axes) schedule(guided) if (is_many)) TROWEL_AXIS(p)
 #else
 #define TROWEL_FIRST_AXIS(axes, is_many, p, ...) for (tl_index __VA_ARGS__, p = 0; p < trowel_grid_##p; p++)
 #endif

@@ -1,4 +1,4 @@
-/* The builtins that show the plugin where lanes, masks and reductions are. Each returns its argument.
+/* The builtins that show the plugin where lanes, masks and reductions are. Each returns its first argument.
    The plugin defines TROWEL_PLUGIN and removes them all; without it they never appear. */
 #ifndef TROWEL_MARKERS_H
 #define TROWEL_MARKERS_H
@@ -10,6 +10,10 @@
 #define TROWEL_MARK_LANE(lane) __builtin_trowel_lane(lane)
 #define TROWEL_MARK_LOAD(mask) __builtin_trowel_load(!!(mask))
 #define TROWEL_MARK_STORE(mask) __builtin_trowel_store(!!(mask))
+
+/* `result`, which must be exactly x * 2^n rounded once, for a whole n. Some targets have one instruction for that. */
+#define TROWEL_MARK_SCALE_FLOAT(result, x, n) __builtin_trowel_scalef(result, x, n)
+#define TROWEL_MARK_SCALE_DOUBLE(result, x, n) __builtin_trowel_scale(result, x, n)
 
 /* Integer folds give the same result in any order, so only float and double terms need the permission. */
 #ifdef __cplusplus
@@ -33,6 +37,8 @@ TROWEL_INLINE double trowel_mark_term(double term) { return __builtin_trowel_red
 #define TROWEL_MARK_LANE(lane) lane
 #define TROWEL_MARK_LOAD(mask) (mask)
 #define TROWEL_MARK_STORE(mask) (mask)
+#define TROWEL_MARK_SCALE_FLOAT(result, x, n) ((void)(x), (void)(n), result)
+#define TROWEL_MARK_SCALE_DOUBLE TROWEL_MARK_SCALE_FLOAT
 #define TROWEL_MARK_TERM(type, term) TROWEL_CAST(type, term)
 
 #endif

@@ -18,7 +18,8 @@ enum Marker {
   MASK_MARKER = 2,
   TERM_MARKER = 4,
   ACCUMULATOR_MARKER = 8,
-  ANY_MARKER = 15
+  SCALE_MARKER = 16,
+  ANY_MARKER = 31
 };
 void declare_markers();
 Marker marker_named(tree function);

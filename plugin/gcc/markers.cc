@@ -21,6 +21,8 @@ const Builtin builtins[] = {
     {"store", MASK_MARKER, [] { return integer_type_node; }},
     {"reducef", TERM_MARKER, [] { return float_type_node; }},
     {"reduce", TERM_MARKER, [] { return double_type_node; }},
+    {"scalef", SCALE_MARKER, [] { return float_type_node; }},
+    {"scale", SCALE_MARKER, [] { return double_type_node; }},
     {"accumulator", ACCUMULATOR_MARKER,
      [] { return build_pointer_type(build_qualified_type(void_type_node, TYPE_QUAL_VOLATILE)); }},
 };
@@ -32,9 +34,11 @@ void declare_markers() {
     tree type = builtin.type();
     /* A marker reaches the linker only if -flto links without the plugin, so its symbol says what to do. */
     const char *symbol = ACONCAT(("add_fplugin_trowel_to_the_link_command__", builtin.name, nullptr));
-    tree function =
-        add_builtin_function(ACONCAT((prefix, builtin.name, nullptr)), build_function_type_list(type, type, NULL_TREE),
-                             0, NOT_BUILT_IN, symbol, tree_cons(get_identifier("leaf"), NULL_TREE, NULL_TREE));
+    tree function = add_builtin_function(
+        ACONCAT((prefix, builtin.name, nullptr)),
+        builtin.marker == SCALE_MARKER ? build_function_type_list(type, type, type, type, NULL_TREE)
+                                       : build_function_type_list(type, type, NULL_TREE),
+        0, NOT_BUILT_IN, symbol, tree_cons(get_identifier("leaf"), NULL_TREE, NULL_TREE));
     TREE_READONLY(function) = 1;
     TREE_NOTHROW(function) = 1;
   }
@@ -50,8 +54,8 @@ Marker marker_named(tree function) {
 }
 
 Marker marker_of(const gimple *statement) {
-  return is_gimple_call(statement) && gimple_call_num_args(statement) == 1 ? marker_named(gimple_call_fndecl(statement))
-                                                                           : NO_MARKER;
+  return is_gimple_call(statement) && gimple_call_num_args(statement) > 0 ? marker_named(gimple_call_fndecl(statement))
+                                                                          : NO_MARKER;
 }
 
 bool has_marker(function *fun, int kinds) {

@@ -46,7 +46,7 @@ unsigned inline_helpers(function *fun) {
     unsigned more = early_inliner(fun);
     for (tree helper : helpers) DECL_DISREGARD_INLINE_LIMITS(helper) = 0;
     if (!more) break;
-    todo |= more;
+    todo |= more | TODO_cleanup_cfg | TODO_rebuild_cgraph_edges;
   }
   return todo;
 }
@@ -87,7 +87,7 @@ unsigned prepare_function(function *fun) {
   }
   unsigned todo = has_lanes ? inline_helpers(fun) : 0;
   int unneeded = ACCUMULATOR_MARKER;
-  if (!has_lanes) unneeded |= is_helper(fun->decl) ? MASK_MARKER : MASK_MARKER | TERM_MARKER;
+  if (!has_lanes) unneeded |= is_helper(fun->decl) ? MASK_MARKER : MASK_MARKER | TERM_MARKER | SCALE_MARKER;
   strip_markers(fun, unneeded);
   return todo;
 }

@@ -72,7 +72,7 @@ Site *StatementReader::new_site(SiteKind kind, gimple *statement) {
 
 Node *StatementReader::read_builtin(gcall *call) {
   Marker marker = marker_of(call);
-  Op op = operation_of(gimple_call_combined_fn(call));
+  Op op = marker == SCALE_MARKER ? OP_SCALE : operation_of(gimple_call_combined_fn(call));
   if (!marker && op == OP_CONSTANT && gimple_call_combined_fn(call) != CFN_BUILT_IN_EXPECT) return nullptr;
   Node *operands[3];
   unsigned count = op == OP_CONSTANT ? 1 : gimple_call_num_args(call);

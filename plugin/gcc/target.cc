@@ -27,6 +27,7 @@ int preferred_vector_bytes() {
 
 bool has_operation(Op op, Type type) {
   if (op == OP_DOT_PAIRS) return is_x86;
+  if (op == OP_SCALE) return target.has_mask_registers;
   return internal_function_for(op, write_type(type)) != IFN_LAST || x86_builtin_for(op, type);
 }
 

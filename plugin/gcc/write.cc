@@ -282,13 +282,18 @@ class RegionWriter {
         FOR_EACH(carried, loop->carried) note_initial(carried->initial);
       Nodes conditions = conjuncts(guard);
       bool is_cold = loop && loop->is_fallback;
+      std::vector<Node *> siblings;
+      for (int later = at;
+           later < block.count && block.items[later]->kind == STORE && block.items[later]->guard == guard; later++)
+        siblings.push_back(block.items[later]->value);
+      if (statement->is_streaming &&
+          !values.count(statement->value)) { /* The plain stores that follow need the same values. */
+        enter_guard(base, {conditions.items, conditions.count - 1}, false);
+        compute_in_lockstep(siblings);
+      }
       enter_guard(base, conjuncts(statement->guard), is_cold);
       for (int more = conjuncts(statement->guard).count; more < conditions.count; more++)
         open_if(conditions.items[more], false);
-      std::vector<Node *> siblings;
-      for (int later = at; later < block.count && block.items[later]->value && block.items[later]->guard == guard;
-           later++)
-        siblings.push_back(block.items[later]->value);
       compute_in_lockstep(siblings);
       loop ? write_loop(loop) : write_simple(statement);
     }

@@ -65,6 +65,7 @@ tree Builder::leaf(const Node *node) {
                     : NULL_TREE;
   if (!object && !node->object) return cast(type, static_cast<tree>(node->handle));
   if (!object) object = get_base_address(TREE_OPERAND(static_cast<tree>(node->handle), 0));
+  if (node->op == OP_SCRATCH) without_warnings(object);
   if (DECL_P(object)) mark_addressable(object);
   if (auto_var_p(object) && VAR_P(object) && TREE_CODE(TREE_TYPE(object)) == ARRAY_TYPE) {
     int bytes = (int)std::min<int64_t>(target.vector_bytes,
@@ -172,6 +173,30 @@ tree Builder::any_lane(const Node *node, tree mask) {
   return assign(boolean_type_node, NE_EXPR, bits, build_zero_cst(TREE_TYPE(bits)));
 }
 
+/* x86's maximum of floats is exactly a > b ? a : b, but GCC sees that only in some orders. */
+static const char *x86_extreme(const Node *select) {
+  const Node *condition = select->operands[0];
+  if (condition->op != OP_LESS || select->type.kind != KIND_FLOAT || select->type.bits < 32 ||
+      type_bytes(select->type) < 16 || !x86_builtin("maxps"))
+    return nullptr;
+  bool takes_lesser = select->operands[1] == condition->operands[0];
+  if (select->operands[1] != condition->operands[!takes_lesser] ||
+      select->operands[2] != condition->operands[takes_lesser])
+    return nullptr;
+  return takes_lesser ? "min" : "max";
+}
+
+tree Builder::x86_arithmetic(const char *stem, Type type, tree left, tree right) {
+  const int current_rounding = 4;
+  bool is_masked = type_bytes(type) == 64 || !strcmp(stem, "scalef");
+  std::string name = std::string(stem) + (type.bits == 32 ? "ps" : "pd");
+  if (is_masked || type_bytes(type) > 16) name += std::to_string(8 * type_bytes(type)) + (is_masked ? "_mask" : "");
+  std::vector<tree> arguments = {left, right};
+  if (is_masked) arguments.insert(arguments.end(), {build_zero_cst(write_type(type)), integer_minus_one_node});
+  if (type_bytes(type) == 64) arguments.push_back(build_int_cst(integer_type_node, current_rounding));
+  return cast(write_type(type), call(x86_builtin(name.c_str()), arguments));
+}
+
 tree Builder::operation(const Node *node, const std::vector<tree> &operands) {
   static const std::map<Op, tree_code> plain = {{OP_NOT, BIT_NOT_EXPR},       {OP_REMAINDER, TRUNC_MOD_EXPR},
                                                 {OP_MIN, MIN_EXPR},           {OP_MAX, MAX_EXPR},
@@ -202,7 +227,10 @@ tree Builder::operation(const Node *node, const std::vector<tree> &operands) {
     if (node->type.kind == KIND_BOOL) return opaque_mask(first);
     return is_vector(node->type) ? cast(type, first) : assign(build1(VIEW_CONVERT_EXPR, type, first));
   case OP_OFFSET: return assign(type, POINTER_PLUS_EXPR, first, cast(sizetype, second));
-  case OP_SELECT: return assign(type, is_vector(source) ? VEC_COND_EXPR : COND_EXPR, first, second, third);
+  case OP_SCALE: return is_vector(node->type) ? x86_arithmetic("scalef", node->type, second, third) : first;
+  case OP_SELECT:
+    if (const char *stem = x86_extreme(node)) return x86_arithmetic(stem, node->type, second, third);
+    return assign(type, is_vector(source) ? VEC_COND_EXPR : COND_EXPR, first, second, third);
   case OP_SPLAT: return splat_of(node, first);
   case OP_BUILD: return constructor(type, operands);
   case OP_EXTRACT:

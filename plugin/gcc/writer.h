@@ -37,6 +37,7 @@ class Builder {
   tree function(const Node *node, const std::vector<tree> &operands);
   tree constructor(tree type, const std::vector<tree> &elements);
   tree splat_of(const Node *node, tree scalar);
+  tree x86_arithmetic(const char *stem, Type type, tree left, tree right);
   tree opaque_mask(tree mask);
   tree mask_bits(Type type, tree mask);
   tree any_lane(const Node *node, tree mask);

@@ -35,6 +35,11 @@ static Node *unwrapped_atom(Axis *axis, Node *atom, Node *guard) {
 }
 
 static Node *widened_address(Axis *axis, Node *address, Node *guard) {
+  Node *base = base_of(address), *counter = axis->loop->counter;
+  Linear line;
+  if (base->op == OP_CONVERT && depends(axis->varying, base) &&
+      as_linear(form_of(base->operands[0]), counter, axis->varying, &line))
+    address = displace(convert(base->type, line.rest), add(multiply(line.slope, counter), offset_of(address)));
   Rewriter rewriter = {0};
   bool has_changed = false;
   Node *offset = canonical(offset_of(address));

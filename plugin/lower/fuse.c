@@ -75,9 +75,23 @@ static Block accesses_and_dots(const Statement *loop) {
   return list;
 }
 
-static bool try_to_join(Fusion *fusion, Statement *next) {
+typedef struct {
+  Map accesses; /* tile -> how many accesses the region has to it, as a pointer */
+  Map in_dots;  /* the tiles that dots take */
+} Fuser;
+
+/* A loop that fills the operand of a dot is better left alone: it may go altogether. */
+static bool feeds_lanes(const Fuser *fuser, const Statement *loop) {
+  FOR_EACH(store, memory_effects(loop))
+    if (store->kind == STORE && map_get(&fuser->in_dots, base_of(store->address))) return false;
+  return true;
+}
+
+static bool try_to_join(const Fuser *fuser, Fusion *fusion, Statement *next) {
   bool consumes = writes_tile(fusion->fused, next);
-  if (!consumes && !(writes_tile(fusion->fused, NULL) && writes_tile(next, NULL))) return false;
+  if (!consumes && !(writes_tile(fusion->fused, NULL) && writes_tile(next, NULL) && feeds_lanes(fuser, fusion->fused) &&
+                     feeds_lanes(fuser, next)))
+    return false;
   Scope *defined = scope_of_block(block_of(fusion->fused));
   Rewriter renaming = {0};
   Loops axes = {0};
@@ -91,10 +105,6 @@ static bool try_to_join(Fusion *fusion, Statement *next) {
   PUSH(fusion->members, next);
   return true;
 }
-
-typedef struct {
-  Map accesses; /* tile -> how many accesses the region has to it, as a pointer */
-} Fuser;
 
 static intptr_t count_for(const Map *counts, const Node *tile) { return (intptr_t)map_get(counts, tile); }
 
@@ -157,7 +167,7 @@ static Block fuse_block(const Fuser *fuser, Block block) {
       statement =
           emit_loop(&(Block){0}, statement->site, statement->guard, with_body(loop, fuse_block(fuser, loop->body)));
     bool is_lanes = loop && loop->is_lane;
-    if (fusion.fused && is_lanes && try_to_join(&fusion, statement)) continue;
+    if (fusion.fused && is_lanes && try_to_join(fuser, &fusion, statement)) continue;
     if (!fusion.fused || !can_pass(&fusion, statement)) {
       emit_fusion(fuser, &fusion, &out);
       fusion = is_lanes ? (Fusion){statement, block_of(statement), truth(true)} : (Fusion){0};
@@ -170,5 +180,8 @@ static Block fuse_block(const Fuser *fuser, Block block) {
 
 void fuse_loops(Region *region) {
   Fuser fuser = {count_accesses(region->body)};
+  FOR_EACH(dot, all_statements(region->body))
+    if (dot->kind == DOT)
+      FOR_EACH(effect, memory_effects(dot)) map_put(&fuser.in_dots, base_of(effect->address), dot);
   region->body = fuse_block(&fuser, region->body);
 }

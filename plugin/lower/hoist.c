@@ -51,14 +51,39 @@ typedef struct {
   Block tested; /* the hoisted loads that a store may change */
 } Hoisting;
 
+/* A table that each iteration fills alike before it reads it, such as a compound literal. */
+static bool fills_table(const Statement *store, Block effects, Scope *scope) {
+  Node *tile = store->kind == STORE ? tile_of(store->address) : NULL;
+  bool is_read = false;
+  FOR_EACH(other, effects) {
+    if (!tile || base_of(other->address) != tile) continue;
+    is_read |= other->kind == LOAD;
+    if (other->kind == STORE && (is_read || !other->value || !is_constant(other->value) ||
+                                 !is_constant(offset_of(other->address)) || depends(scope, other->guard)))
+      return false;
+  }
+  return tile && is_read;
+}
+
+static bool has_stores_in_loops(const Loop *loop, const Statement *store) {
+  FOR_EACH(inner, loop->body)
+    if (inner->loop && may_conflict(inner, &(Statement){.kind = LOAD, .address = store->address})) return true;
+  return false;
+}
+
 /* A load that depends on a tested one could fault on a stale value, unless the first iteration makes it too. */
 static Hoisting choose_loads(const Lowering *lowering, Block effects, bool may_test) {
   const Loop *loop = lowering->current->loop;
   Hoisting hoisting = {0};
   Scope *scope = scope_of_variable(loop->counter), *unproved = NEW(Scope);
   FOR_EACH(carried, loop->carried) scope_add(scope, carried->inside);
+  Scope *whole = scope_of(loop);
   bool follows_store = false;
   FOR_EACH(statement, loop->body) {
+    if (loop->is_lane && fills_table(statement, effects, whole) && !has_stores_in_loops(loop, statement)) {
+      emit_copy(&hoisting.hoisted, statement)->guard = both(is_entered(lowering), statement->guard);
+      continue;
+    }
     bool is_invariant = statement->kind == LOAD && !depends(scope, statement->address);
     Node *wanted = is_invariant ? some_lane_passes(loop, statement->guard, scope) : NULL;
     bool needs_test = wanted && stores_that_may_change(loop, statement, effects).count;

@@ -27,6 +27,14 @@ typedef struct {
 /* The iterations of the innermost `depth` surrounding loops, and of the loop within them if there is one. */
 Box *box_of_surroundings(const Surroundings *surroundings, int depth, const Loop *within);
 
+enum { CACHE_LINE = 64 };
+
+/* Output of a nest that moves this much has left the last-level cache before anyone reads it. */
+enum { UNCACHED_BYTES = 24 << 20 };
+
+/* traffic.c: whether the lane loop and those around it move more than so many bytes. Known before them all. */
+Node *moves_more_than(int64_t bytes, const Loop *lanes, Node *longest, const Surroundings *surroundings);
+
 /* The condition as one value, computed once, rather than as a chain of branches. */
 Node *as_one_test(Node *condition);
 

@@ -73,6 +73,26 @@ static Node *narrow_whole(Narrower *narrower, Node *node) {
   return compares ? narrow : convert(node->type, narrow);
 }
 
+/* x < 0 ? -x : x, however the negation is spelled. */
+static Node *as_magnitude(Node *node) {
+  if (node->op != OP_SELECT || !is_integer(node->type) || node->operands[0]->op != OP_LESS) return NULL;
+  Node *value = node->operands[0]->operands[0], *bound = node->operands[0]->operands[1];
+  if (value->type.kind != KIND_SIGNED || value->type.bits != node->type.bits ||
+      !(is_value(bound, 0) || is_value(bound, 1)))
+    return NULL;
+  Node *same = convert(node->type, value);
+  const Form *kept = modular_form(subtract(node->operands[2], same)),
+             *negated = modular_form(add(node->operands[1], same));
+  return kept->terms.count || kept->constant || negated->terms.count || negated->constant
+             ? NULL
+             : convert(node->type, unary(OP_ABS, value));
+}
+
+static Node *with_magnitudes(Rewriter *rewriter, Node *node) {
+  node = rewrite_operands(rewriter, node);
+  return as_magnitude(node) ?: node;
+}
+
 static Node *narrow_node(Rewriter *rewriter, Node *node) {
   Narrower *narrower = (Narrower *)rewriter;
   Linear line;
@@ -105,6 +125,7 @@ static Node *narrow_node(Rewriter *rewriter, Node *node) {
 }
 
 void narrow_arithmetic(Lowering *lowering) {
+  lowering->current = rewrite_in_place(&(Rewriter){.on_node = with_magnitudes}, lowering->current);
   const Loop *loop = lowering->current->loop;
   Narrower narrower = {{.on_node = narrow_node}, loop, varying_in(loop), .least_bits = 32};
   FOR_EACH(access, all_accesses(loop->body))

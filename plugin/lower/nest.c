@@ -136,6 +136,7 @@ static void by_better_axis(const Statement *statement, const Surroundings *surro
 }
 
 static void lower_nest(const Statement *statement, const Surroundings *surroundings, Block *out) {
+  statement = with_inner_accumulators(statement);
   static Strategy *const preferred[] = {with_last_axis_unrolled, by_better_axis};
   for (size_t at = 0; at < sizeof preferred / sizeof *preferred; at++)
     if (!try_strategy(preferred[at], statement, surroundings, out)) return;

@@ -1,19 +1,37 @@
-/* A row that a loaded index picks is a cache miss that the processor cannot foresee. The index a few iterations on is
-   loaded early, held inside what the loop reads anyway, and its row is prefetched. */
+/* Two kinds of cache miss that the processor cannot foresee, or does not get to in time:
+   - A row that a loaded index picks. The index some iterations on is loaded early, held inside what the loops read
+     anyway, and its row is prefetched.
+   - The next row of a kernel that makes several passes over each. Memory is idle during the passes that work in
+     cache, so the heaviest of them fetches what the others will need. */
 #include "analysis/path.h"
 #include "analysis/pointer.h"
 #include "ir/logic.h"
+#include "lower/lowering.h"
 #include "lower/passes.h"
 
 enum { ROWS_AHEAD = 12 };
 
-/* Below this many bytes of rows in all, they are taken to be in cache, where a prefetch only costs. */
+/* Below this many bytes in all, rows are taken to be in cache, where a prefetch only costs. */
 enum { CACHED_BYTES = 4 << 20 };
 
-/* The load of a row's index, and the loops around both it and the row. */
+/* The next row must fit in the second-level cache beside the current one. */
+enum { LONGEST_ROW_BYTES = 128 << 10 };
+
+/* The vectoriser makes one prefetch for each cache line that a step covers. */
+static void emit_hint(Block *out, Node *guard, Node *address, const Statement *access) {
+  Statement *hint = emit(out, PREFETCH, NULL, guard);
+  hint->address = address;
+  hint->value = index_constant(access_bytes(access));
+}
+
+static Node *is_large(Node *rows, const Loop *lanes, const Statement *access) {
+  return less(index_constant(CACHED_BYTES / access_bytes(access)), multiply(rows, lanes->end));
+}
+
+/* The load of a row's index, and the loops around it. */
 typedef struct {
   const Statement *load;
-  Loops loops; /* innermost first */
+  Block loops; /* outermost first */
 } Index;
 
 static bool find_index(const Path *row, Index *index) {
@@ -25,72 +43,131 @@ static bool find_index(const Path *row, Index *index) {
       if (load->kind != LOAD || load == row->statement ||
           !depends(scope_of_variable(load->result), row->statement->address))
         continue;
-      if (walk_of(load, loop->counter, scope_of_variable(loop->counter)).pattern != CONTIGUOUS) continue;
+      if (walk_of(load, loop->counter, varying_in(loop)).pattern != CONTIGUOUS) continue;
       if (index->load || !is_true(load->guard) || (loop->is_lane && !has_lane_loop(loop->body))) return false;
-      *index = (Index){load, path_loops(&(Path){.loops = {row->loops.items, depth + 1}})};
+      *index = (Index){load, {row->loops.items, depth + 1}};
     }
   }
   return index->load;
 }
 
-/* The last index that the loops read without a gap. An outer loop counts if its rows of indices adjoin. */
-static Node *last_index(const Index *index, const Path *row, Node **count) {
-  Node *offset = offset_of(index->load->address), *reach = index_constant(access_bytes(index->load));
-  Node *last = offset;
+/* The offset of the last index that the loops read without a gap. An outer loop counts if its rows of indices adjoin.
+ */
+static Node *last_index(const Index *index, Node **count) {
+  Node *offset = offset_of(index->load->address), *last = offset, *needed = base_of(index->load->address);
   *count = index_constant(1);
-  for (int at = 0; at < index->loops.count; at++) {
-    const Loop *loop = index->loops.items[at];
-    Linear line;
-    if (!as_linear(form_of(offset), loop->counter, scope_of_variable(loop->counter), &line)) break;
-    if (at && !is_true(row->loops.items[index->loops.count - at]->guard)) break;
+  for (int at = index->loops.count; at--;) {
+    const Statement *statement = index->loops.items[at];
+    const Loop *loop = statement->loop;
     Scope *scope = scope_of(loop);
-    if (at && (depends(scope, *count) || depends(scope, base_of(index->load->address)))) break;
-    if (is_value(line.slope, 0) && loop->is_lane && !depends(scope, loop->end)) continue;
-    Node *further = substitute(last, loop->counter, plus(loop->end, -1));
-    if (line.slope != reach || !is_value(loop->begin, 0) || depends(scope, further)) break;
-    bool is_steady = true;
-    for (int inner = 0; inner < at; inner++) is_steady &= !depends(scope, index->loops.items[inner]->end);
-    if (!is_steady) break;
-    last = canonical(further);
-    reach = canonical(multiply(reach, loop->end));
-    *count = multiply(*count, loop->end);
+    Linear line;
+    if (depends(scope, needed) || !as_linear(form_of(offset), loop->counter, scope_of_variable(loop->counter), &line))
+      break;
+    if (!is_value(line.slope, 0)) {
+      Node *further = canonical(substitute(last, loop->counter, plus(loop->end, -1)));
+      if (line.slope != canonical(times(*count, access_bytes(index->load))) || !is_value(loop->begin, 0) ||
+          depends(scope, further))
+        break;
+      last = further;
+      *count = multiply(*count, loop->end);
+    }
+    /* Every iteration of a loop further out must get as far as this one does. */
+    bool always_runs = is_value(line.slope, 0) ? is_true(less(loop->begin, loop->end)) || !loop->end->newest : true;
+    if (!is_true(statement->guard) || !always_runs) break;
+    needed = displace(needed, loop->end);
   }
   return last;
 }
 
-static void prefetch_row(const Path *row, Map *done) {
+static void prefetch_picked_row(const Path *row, const Loop *lanes, const Index *index) {
   Statement *access = row->statement;
-  const Loop *lanes = NULL;
-  FOR_EACH(loop, row->loops) lanes = loop->loop->is_lane ? loop->loop : lanes;
-  Index index;
-  if (!lanes || tile_of(access->address) || walk_of(access, lanes->counter, varying_in(lanes)).pattern != CONTIGUOUS)
-    return;
-  if (map_get(done, access->address) || !find_index(row, &index)) return;
-  map_put(done, access->address, access);
-  Loop *home = (Loop *)index.loops.items[0], *body = row->loops.items[row->loops.count - 1]->loop;
-  Node *count, *last = last_index(&index, row, &count);
-  Node *is_large = less(index_constant(CACHED_BYTES / access_bytes(access)), multiply(count, lanes->end));
-  if (is_false(is_large) || lanes->end->newest >= index.load->result->id) return;
-  Node *ahead = minimum(plus(canonical(offset_of(index.load->address)), ROWS_AHEAD * access_bytes(index.load)), last);
-
-  Block early = {0}, hinted = {0};
-  Statement *load = emit_load(&early, index.load->site, is_large, index.load->result->type,
-                              displace(base_of(index.load->address), ahead));
+  Loop *home = index->loops.items[index->loops.count - 1]->loop,
+       *innermost = row->loops.items[row->loops.count - 1]->loop;
+  Node *count, *last = last_index(index, &count), *guard = is_large(count, lanes, access);
+  if (is_false(guard) || depends(scope_of(home), lanes->end)) return;
+  Node *ahead = minimum(plus(canonical(offset_of(index->load->address)), ROWS_AHEAD * access_bytes(index->load)), last);
+  Block body = {0};
+  Statement *load = emit_load(&body, index->load->site, guard, index->load->result->type,
+                              displace(base_of(index->load->address), ahead));
   load->is_unreported = true;
-  FOR_EACH(statement, home->body) PUSH(early, statement);
-  home->body = early;
-  FOR_EACH(statement, body->body) {
-    PUSH(hinted, statement);
-    if (statement != access) continue;
-    Statement *hint = emit(&hinted, PREFETCH, NULL, is_large);
-    hint->address = substitute(access->address, index.load->result, load->result);
-    hint->value = index_constant(access_bytes(access));
+  Node *address = substitute(access->address, index->load->result, load->result);
+  Scope *unknown = scope_of_block(home->body);
+  if (innermost == home && !depends(unknown, address)) {
+    emit_hint(&body, guard, address, access);
+  } else if (innermost == lanes) {
+    Node *bytes = times(bound_in_guard(access->guard, lanes, scope_of(home)) ?: lanes->end, access_bytes(access));
+    Loop *lines =
+        new_loop(index_constant(0),
+                 floor_divide(plus(minimum(bytes, index_constant(16 * CACHE_LINE)), 2 * CACHE_LINE - 2), CACHE_LINE));
+    address = displace(substitute(address, lanes->counter, lanes->begin), times(lines->counter, CACHE_LINE));
+    if (depends(unknown, address)) return;
+    emit(&lines->body, PREFETCH, NULL, truth(true))->address = address;
+    emit_loop(&body, NULL, guard, lines);
   }
-  body->body = hinted;
+  FOR_EACH(statement, home->body) PUSH(body, statement);
+  home->body = body;
+}
+
+static bool is_row_access(const Statement *access, const Loop *lanes) {
+  return is_access(access) && !tile_of(access->address) &&
+         walk_of(access, lanes->counter, varying_in(lanes)).pattern == CONTIGUOUS;
+}
+
+static Loop *heaviest_later_pass(Block passes) {
+  Loop *heaviest = NULL;
+  int most = 0;
+  for (int at = 1; at < passes.count; at++) {
+    int weight = 0;
+    FOR_EACH(node, all_nodes(passes.items[at]))
+      weight += node->type.kind == KIND_FLOAT && node->newest >= passes.items[at]->loop->counter->id;
+    FOR_EACH(access, passes.items[at]->loop->body)
+      weight -= access->kind == STORE && !tile_of(access->address) ? weight - 1 : 0;
+    if (weight > most) heaviest = passes.items[at]->loop, most = weight;
+  }
+  return heaviest;
+}
+
+static void prefetch_between_passes(const Loop *rows) {
+  Block passes = {0};
+  FOR_EACH(statement, rows->body)
+    if (statement->loop && statement->loop->is_lane && !statement->loop->is_fallback &&
+        !has_loop(statement->loop->body))
+      PUSH(passes, statement);
+  Loop *host = is_counted(rows) && !rows->is_fallback ? heaviest_later_pass(passes) : NULL;
+  if (!host || !is_counted(host)) return;
+  Scope *row = scope_of_variable(rows->counter), *inside = scope_of_block(rows->body), *scope = scope_of(rows);
+  Map done = {0};
+  Block hints = {0};
+  FOR_EACH(pass, passes)
+    FOR_EACH(access, pass->loop->body) {
+      if (!is_row_access(access, pass->loop) || !depends(row, access->address) ||
+          map_get(&done, base_of(access->address)))
+        continue;
+      map_put(&done, base_of(access->address), access);
+      Node *origin = substitute(access->address, pass->loop->counter, index_constant(0)),
+           *length = bound_in_guard(access->guard, pass->loop, scope) ?: pass->loop->end;
+      if (access->kind == STORE || depends(inside, origin) || depends(scope, length)) continue;
+      Node *guard = both(less(index_constant(CACHED_BYTES / access_bytes(access)), multiply(rows->end, length)),
+                         less(length, index_constant(LONGEST_ROW_BYTES / access_bytes(access))));
+      origin = substitute(origin, rows->counter, plus(rows->counter, 1));
+      emit_hint(&hints, as_one_test(guard), displace(origin, times(host->counter, access_bytes(access))), access);
+    }
+  FOR_EACH(statement, host->body) PUSH(hints, statement);
+  host->body = hints;
 }
 
 void prefetch_rows(Region *region) {
   Map done = {0};
-  FOR_EACH(path, paths_in(region->body))
-    if (is_access(path->statement)) prefetch_row(path, &done);
+  FOR_EACH(path, paths_in(region->body)) {
+    const Loop *lanes = NULL;
+    Index index;
+    FOR_EACH(loop, path->loops) lanes = loop->loop->is_lane ? loop->loop : lanes;
+    if (!lanes || !is_row_access(path->statement, lanes) || map_get(&done, path->statement->address) ||
+        !find_index(path, &index))
+      continue;
+    map_put(&done, path->statement->address, path);
+    prefetch_picked_row(path, lanes, &index);
+  }
+  FOR_EACH(statement, all_statements(region->body))
+    if (statement->loop) prefetch_between_passes(statement->loop);
 }

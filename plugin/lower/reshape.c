@@ -74,6 +74,7 @@ static const Statement *earlier_load(Block earlier, const Statement *load) {
 
 static void jam_block(Block block, Rewriter *copies, int factor, Block *out) {
   FOR_EACH(statement, block) {
+    if (statement->kind == PREFETCH && statement->value) continue;
     if (statement->loop && run_alike(statement, copies, factor)) {
       jam_loop(statement, copies, factor, out);
       continue;

@@ -11,11 +11,16 @@
 
 enum { SHORT_ROW_REGISTERS = 24, LIGHT_BODY = 60, HEAVY_BODY = 120, MAX_PRIVATE_BYTES = 16384, TRANSPOSED_BYTES = 32 };
 
-static Statement *around_lowered_body(const Statement *statement, const Surroundings *surroundings) {
+static Surroundings inside_of(const Loop *loop, const Surroundings *surroundings) {
   Surroundings inside = *surroundings;
   inside.loops = (Loops){0};
-  PUSH(inside.loops, statement->loop);
-  FOR_EACH(loop, surroundings->loops) PUSH(inside.loops, loop);
+  PUSH(inside.loops, loop);
+  FOR_EACH(outer, surroundings->loops) PUSH(inside.loops, outer);
+  return inside;
+}
+
+static Statement *around_lowered_body(const Statement *statement, const Surroundings *surroundings) {
+  Surroundings inside = inside_of(statement->loop, surroundings);
   Loop *loop = with_body(statement->loop, (Block){0});
   loop->is_lane = false;
   lower_block(statement->loop->body, &inside, &loop->body);
@@ -79,7 +84,7 @@ static int weight_of(const Statement *pass) {
   return has_loop(pass->loop->body) ? HEAVY_BODY + 1 : weight;
 }
 
-static Grouping group_short_rows(Block passes) {
+static Grouping group_short_rows(Block passes, const Surroundings *inside) {
   int weight = 0, bytes = 1;
   FOR_EACH(pass, passes) {
     weight = weight_of(pass) > weight ? weight_of(pass) : weight;
@@ -89,6 +94,9 @@ static Grouping group_short_rows(Block passes) {
   const Loop *first = passes.items[0]->loop;
   Node *is_short =
       less(difference(first->end, first->begin), index_constant(SHORT_ROW_REGISTERS * target.vector_bytes / bytes));
+  /* Rows side by side read memory out of order, which costs more than loop control once it comes from far away. */
+  if (passes.count == 1 && !first->carried.count)
+    is_short = both(is_short, negation(moves_more_than(UNCACHED_BYTES, first, first->end, inside)));
   bool is_tiny = is_constant(first->end) && passes.count == 1 && !first->carried.count;
   return (Grouping){weight > HEAVY_BODY || is_tiny ? 0 : weight > LIGHT_BODY ? 2 : 4, is_short, true};
 }
@@ -134,8 +142,9 @@ static Statement *lower_row_groups(Statement *statement, const Surroundings *sur
   if (!passes.count || loop->carried.count || target.favours_size || !moves_every_store(loop) ||
       !has_room_for_private_tiles(loop))
     return statement;
+  Surroundings inside = inside_of(loop, surroundings);
   Grouping grouping = passes.count == 1 ? group_for_loads(loop, passes.items[0]->loop) : (Grouping){0};
-  if (!grouping.factor) grouping = group_short_rows(passes);
+  if (!grouping.factor) grouping = group_short_rows(passes, &inside);
   if (!grouping.factor || is_false(grouping.is_worthwhile) || is_between(loop->end, INT64_MIN, grouping.factor - 1))
     return statement;
   Node *is_independent = loop->is_independent ? truth(true) : is_nest_independent(statement);

@@ -3,8 +3,6 @@
 #include "ir/target.h"
 #include "lower/vector/step.h"
 
-enum { CACHE_LINE = 64 };
-
 /* Where the target has no masked access, a register of more lanes than this goes through a loop. */
 enum { MAX_UNROLLED_LANES = 8 };
 
@@ -99,12 +97,14 @@ static Node *move_part(Step *step, const Part *part) {
   return whole ? choose(is_whole, whole, partial) : partial;
 }
 
-static void stream_parts(Step *step, const Statement *store, Guard guard, Lanes value) {
+void store_vectors(Step *step, const Statement *store, Node *guard, Node *address, Lanes value) {
   int bytes = type_bytes(part_type(value));
-  for (int at = 0; at < value.count; at++) {
-    Node *address = displace(first_address(step, store), index_constant(at * bytes));
-    emit_store(step->out, store->site, both(guard.whole, step->streams), address, value.items[at])->is_streaming = true;
-  }
+  Node *streams = step->streamed && map_get(step->streamed, store) ? step->streams : truth(false);
+  for (int is_streaming = !is_false(streams); is_streaming >= 0; is_streaming--)
+    for (int at = 0; at < value.count; at++)
+      emit_store(step->out, store->site, both(guard, is_streaming ? streams : negation(streams)),
+                 displace(address, index_constant(at * bytes)), value.items[at])
+          ->is_streaming = is_streaming;
 }
 
 /* Makes the access under a further test, as whole vectors or lane by lane. Returns what a load read. */
@@ -115,9 +115,9 @@ static Lanes move_all(Step *step, const Statement *access, Node *test, Pattern p
   Lanes value = access->value ? vector_of(step, access->value) : (Lanes){0}, mask = {0}, loaded = {0};
   part.guard.whole = both(part.guard.whole, test);
   if (is_vector_access && !is_full(step, part.guard)) mask = live_mask(step, part.guard.per_lane, part.type.bits);
-  if (access == step->streamed) {
-    stream_parts(step, access, part.guard, value);
-    part.guard.whole = both(part.guard.whole, negation(step->streams));
+  if (pattern == CONTIGUOUS && value.count && !mask.count) {
+    store_vectors(step, access, part.guard.whole, first_address(step, access), value);
+    return loaded;
   }
   for (int at = 0; part.first < step->lanes; at++, part.first += part.type.lanes) {
     part.value = value.count ? value.items[at] : NULL;

@@ -83,7 +83,7 @@ static Lanes *run_for_lane(Step *step, const Statement *statement, int lane, con
 }
 
 void widen_across(Step *step, const Statement *statement) {
-  const Plan *plan;
+  const Plan *plan = NULL;
   Lanes **states = NEW_ARRAY(Lanes *, step->lanes);
   for (int lane = 0; lane < step->lanes; lane++) states[lane] = run_for_lane(step, statement, lane, &plan);
   for (int at = 0; at < plan->roles.count; at++) {

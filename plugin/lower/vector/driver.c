@@ -13,8 +13,7 @@
 /* A run shorter than this does not repay a masked step to align it. */
 enum { ALIGNED_RUN_BYTES = 2048 };
 
-/* Output of this size evicts itself from the last-level cache before anyone reads it. */
-enum { STREAMED_BYTES = 24 << 20 };
+enum { STREAM_AHEAD_BYTES = 8192 };
 
 typedef struct {
   Node *facts;       /* what holds throughout it */
@@ -26,7 +25,8 @@ typedef struct {
   const Plan *plan;
   Interior interior;
   const Statement *aligned; /* the store that the head aligns, or null */
-  Node *streams;            /* when that store should bypass the cache */
+  Map streamed;             /* the stores that bypass the cache where `streams` holds */
+  Node *streams;
   Lanes *state;
   Block *out;
 } Driver;
@@ -107,6 +107,30 @@ static Lanes *close_state(const Plan *plan, Loop *loop, const Lanes *next) {
   return results;
 }
 
+/* Streaming needs aligned addresses. Loads from that far away gain from a prefetch too. */
+static void prepare_streaming(const Driver *driver, Step *step, Node *begin) {
+  const Plan *plan = driver->plan;
+  Node *streams = driver->streams;
+  FOR_EACH(store, plan->loop->body) {
+    const Group *group = map_get(&plan->groups, store);
+    if (!map_get(&driver->streamed, store) || (group && group->members.items[0] != store)) continue;
+    Node *address = to_index(substitute(store->address, plan->loop->counter, begin));
+    streams = both(streams, equal(binary(OP_AND, address, index_constant(target.vector_bytes - 1)), index_constant(0)));
+  }
+  step->streamed = &driver->streamed;
+  step->streams = as_one_test(streams);
+  Map bases = {0};
+  FOR_EACH(load, plan->loop->body) {
+    Walk walk = load->kind == LOAD ? plan_walk(plan, load) : (Walk){GATHERED};
+    if ((walk.pattern != CONTIGUOUS && !is_interleaved(load, walk)) || depends(plan->scope, walk.origin)) continue;
+    if (tile_of(load->address) || map_get(&bases, base_of(load->address))) continue;
+    map_put(&bases, base_of(load->address), load);
+    Statement hint = {PREFETCH, .guard = step->streams,
+                      .address = displace(load->address, index_constant(STREAM_AHEAD_BYTES)), .value = walk.stride};
+    widen_prefetch(step, &hint);
+  }
+}
+
 static void emit_phase(Driver *driver, Phase phase) {
   const Plan *plan = driver->plan;
   Node *runs = less(phase.begin, phase.end);
@@ -122,12 +146,8 @@ static void emit_phase(Driver *driver, Phase phase) {
                .facts = phase.limit ? truth(true) : driver->interior.facts,
                .enclosing = truth(true)};
   assume(&step.uniform, step.facts);
-  if (!phase.limit && phase.lanes == plan->wide && !is_false(driver->streams)) {
-    Node *address = to_index(substitute(driver->aligned->address, plan->loop->counter, phase.begin));
-    step.streamed = driver->aligned;
-    step.streams = both(driver->streams,
-                        equal(binary(OP_AND, address, index_constant(target.vector_bytes - 1)), index_constant(0)));
-  }
+  if (!phase.limit && phase.lanes == plan->wide && !is_false(driver->streams))
+    prepare_streaming(driver, &step, phase.begin);
   step.state = carry_state(plan, loop, enter_state(plan, driver->state, phase.lanes));
   open_carried(&step);
   widen_block(&step, plan->loop->body);
@@ -215,8 +235,7 @@ static void emit_phases(Driver *driver) {
 static const Statement *store_to_align(const Plan *plan) {
   FOR_EACH(role, plan->roles)
     if (role->carried->inside->type.kind == KIND_FLOAT && (role->kind == REDUCTION || role->kind == SCAN)) return NULL;
-  if (target.favours_size || has_loop(plan->loop->body) || (plan->loop->is_short && is_true(plan->loop->is_short)))
-    return NULL;
+  if (target.favours_size || has_loop(plan->loop->body) || is_always_short(plan->loop)) return NULL;
   FOR_EACH(store, plan->loop->body) {
     if (store->kind != STORE || tile_of(store->address)) continue;
     Walk walk = plan_walk(plan, store);
@@ -227,26 +246,27 @@ static const Statement *store_to_align(const Plan *plan) {
   return NULL;
 }
 
-/* When the store writes so much over all the loops around it that the cache is no use. Known before them all. */
-static Node *should_stream(const Driver *driver, const Surroundings *surroundings) {
+static bool may_stream(const Driver *driver, const Statement *store) {
   const Plan *plan = driver->plan;
-  const Statement *store = driver->aligned;
-  if (!store || !target.has_streaming_stores || plan->wide * access_bytes(store) < 64) return truth(false);
-  if (!is_true(condition_given(store->guard, driver->interior.facts))) return truth(false);
-  FOR_EACH(access, plan->loop->body)
-    if (is_access(access) && access != store && base_of(access->address) == base_of(store->address))
-      return truth(false);
-  Box *box = box_of_surroundings(surroundings, surroundings->loops.count, NULL);
-  Node *elements = surroundings->longest;
-  FOR_EACH(loop, surroundings->loops)
-    if (loop->end && depends(scope_of_variable(loop->counter), store->address))
-      elements = multiply(elements, loop->end);
-  Interval bounds;
-  if (!find_bounds(box, form_of(elements), &bounds)) return truth(false);
-  if (bounds.high->newest >= surroundings->first_id) return truth(false);
-  Node *streams = less(index_constant(STREAMED_BYTES / access_bytes(store)), bounds.high);
-  *surroundings->streams = either(*surroundings->streams, streams);
-  return streams;
+  Walk walk = plan_walk(plan, store);
+  if (tile_of(store->address) || (walk.pattern != CONTIGUOUS && !is_interleaved(store, walk)) ||
+      depends(plan->scope, walk.origin))
+    return false;
+  FOR_EACH(load, all_accesses(plan->loop->body))
+    if (load->kind == LOAD && base_of(load->address) == base_of(store->address)) return false;
+  return plan->wide * walk.stride->value >= CACHE_LINE &&
+         is_true(condition_given(store->guard, driver->interior.facts));
+}
+
+static void plan_streaming(Driver *driver, const Surroundings *surroundings) {
+  const Plan *plan = driver->plan;
+  driver->streams = truth(false);
+  if (!target.has_streaming_stores || target.favours_size || is_always_short(plan->loop)) return;
+  FOR_EACH(store, plan->loop->body)
+    if (store->kind == STORE && may_stream(driver, store)) map_put(&driver->streamed, store, store);
+  if (driver->streamed.count == 0) return;
+  driver->streams = moves_more_than(UNCACHED_BYTES, plan->loop, surroundings->longest, surroundings);
+  *surroundings->streams = either(*surroundings->streams, driver->streams);
 }
 
 static Node *is_safe_to_run(const Plan *plan, const Surroundings *surroundings, Node *entered, Block *out) {
@@ -268,7 +288,7 @@ void vectorise(const Plan *plan, const Statement *scalar, const Surroundings *su
   const Loop *loop = plan->loop;
   Block code = {0};
   Driver driver = {plan, find_interior(plan), store_to_align(plan), .state = initial_state(plan), .out = &code};
-  driver.streams = should_stream(&driver, surroundings);
+  plan_streaming(&driver, surroundings);
   emit_phases(&driver);
 
   Node *entered = both(plan->statement->guard, less(loop->begin, loop->end)),

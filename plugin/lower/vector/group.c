@@ -64,15 +64,19 @@ static void load_records(Step *step, const Records *records, Lanes *by_slot) {
   }
 }
 
-static void store_records(Step *step, const Records *records) {
+/* Appends the vectors to `memory` if they need no mask, else stores them. */
+static void store_records(Step *step, const Records *records, Lanes *memory) {
   Lanes by_slot = {0};
   for (int slot = 0; slot < records->stride; slot++)
     PUSH(by_slot, vector_of(step, records->slots[records->slots[slot] ? slot : 0]->value).items[records->part]);
   for (int index = 0; index < records->stride; index++) {
     Node *address = element_address(step, records, index * records->type.lanes),
          *value = interleave(records, by_slot, index);
-    Node *mask = records->is_masked ? memory_mask(step, records, index) : NULL;
-    emit_store(step->out, records->slots[0]->site, records->guard, address, value)->mask = mask;
+    if (records->is_masked)
+      emit_store(step->out, records->slots[0]->site, records->guard, address, value)->mask =
+          memory_mask(step, records, index);
+    else
+      PUSH(*memory, value);
   }
 }
 
@@ -94,9 +98,10 @@ static bool widen_interleaved(Step *step, const Group *group, Walk walk) {
   }
   records.is_masked |= group->members.count < records.stride && (leader->kind == STORE || !target.may_read_gaps);
   if (records.is_masked && !target.has_masked_access(records.type)) return false;
-  Lanes by_slot[MAX_INTERLEAVE] = {0};
+  Lanes by_slot[MAX_INTERLEAVE] = {0}, memory = {0};
   for (; records.part * records.type.lanes < step->lanes; records.part++)
-    leader->kind == LOAD ? load_records(step, &records, by_slot) : store_records(step, &records);
+    leader->kind == LOAD ? load_records(step, &records, by_slot) : store_records(step, &records, &memory);
+  if (memory.count) store_vectors(step, leader, records.guard, first_address(step, leader), memory);
   FOR_EACH(member, group->members)
     if (member->kind == LOAD) set_loaded(step, member, by_slot[slot_of(group, member)]);
   return true;
@@ -115,7 +120,7 @@ static void load_transposed(Step *step, Statement **members, int count) {
         Node *address = safe_address(step, members[0], guard, lane);
         PUSH(pieces, emit_load(step->out, members[0]->site, guard.whole, with_lanes(type, count), address)->result);
       }
-      PUSH(rows, make(OP_BUILD, type, pieces.count, pieces.items));
+      PUSH(rows, regroup(pieces, type.lanes).items[0]);
     }
     transpose_blocks(rows);
     for (int row = 0; row < count; row++) PUSH(by_member[row], rows.items[row]);

@@ -12,9 +12,9 @@ enum { SHORTEST_VECTOR_BITS = 128, MAX_LANES = 128 };
 enum { STEP_BUDGET = 200 };
 
 bool is_interleaved(const Statement *access, Walk walk) {
+  if (walk.pattern != STRIDED) return false;
   int64_t bytes = access_bytes(access);
-  return walk.pattern == STRIDED && walk.stride->value % bytes == 0 && walk.stride->value > bytes &&
-         walk.stride->value <= MAX_INTERLEAVE * bytes;
+  return walk.stride->value % bytes == 0 && walk.stride->value > bytes && walk.stride->value <= MAX_INTERLEAVE * bytes;
 }
 
 typedef struct {
@@ -92,7 +92,7 @@ static Census take_census(const Plan *plan) {
 static int choose_unrolling(const Plan *plan, const Census *census) {
   int chains = census->inner_carried + plan->roles.count, factor = census->inner_carried && !census->diverges ? 8 : 4;
   int cost = census->cost + census->lane_accesses * plan->narrow * 3;
-  if (target.favours_size || (plan->loop->is_short && is_true(plan->loop->is_short))) return 1;
+  if (target.favours_size || is_always_short(plan->loop)) return 1;
   if (census->diverges) factor = target.vector_registers / 8;
   while (factor > 1 &&
          (factor * cost > STEP_BUDGET || (!census->diverges && factor * chains > target.vector_registers / 2)))

@@ -8,11 +8,11 @@
 typedef struct {
   const Plan *plan;
   int lanes;
-  Node *first;               /* the counter of lane 0, which is always live */
-  Node *limit;               /* lanes from here on are off; null if all are live */
-  Node *facts;               /* scalar conditions that hold in every lane */
-  Node *enclosing;           /* the scalar condition under which a lane runs the inner loop being emitted */
-  const Statement *streamed; /* a store that bypasses the cache where `streams` holds */
+  Node *first;         /* the counter of lane 0, which is always live */
+  Node *limit;         /* lanes from here on are off; null if all are live */
+  Node *facts;         /* scalar conditions that hold in every lane */
+  Node *enclosing;     /* the scalar condition under which a lane runs the inner loop being emitted */
+  const Map *streamed; /* null, or the stores that bypass the cache where `streams` holds */
   Node *streams;
   Block *out;
 
@@ -78,6 +78,8 @@ Node *safe_address(Step *step, const Statement *access, Guard guard, int lane);
 void widen_access(Step *step, const Statement *access);
 void widen_prefetch(Step *step, const Statement *prefetch);
 void set_loaded(Step *step, const Statement *load, Lanes value);
+/* Emits unmasked stores of consecutive vectors for the access, streaming where the step does. */
+void store_vectors(Step *step, const Statement *store, Node *guard, Node *address, Lanes value);
 Node *first_address(Step *step, const Statement *access);
 
 /* group.c */

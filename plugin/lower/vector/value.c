@@ -173,6 +173,15 @@ static Lanes selected(Step *step, Node *node) {
   return result;
 }
 
+static Lanes scaled(Step *step, Node *node) {
+  if (!target.has_operation(OP_SCALE, register_type(node->type, step->lanes)))
+    return vector_of(step, node->operands[0]);
+  Lanes factors = vector_of(step, node->operands[1]), exponents = vector_of(step, node->operands[2]), result = {0};
+  for (int at = 0; at < factors.count; at++)
+    PUSH(result, ternary(OP_SCALE, factors.items[at], factors.items[at], exponents.items[at]));
+  return result;
+}
+
 static Lanes compute_value(Step *step, Node *node) {
   Linear line;
   Lanes result = {0};
@@ -182,6 +191,7 @@ static Lanes compute_value(Step *step, Node *node) {
   switch (node->op) {
   case OP_VARIABLE: decline("a value is needed before the lane that makes it has run; load it earlier in the body");
   case OP_TERM: return vector_of(step, node->operands[0]);
+  case OP_SCALE: return scaled(step, node);
   case OP_CONVERT: return converted(step, node);
   case OP_SELECT: return selected(step, node);
   case OP_OFFSET:
