@@ -40,6 +40,27 @@ static Node *fields_are_apart(Box *box, const Path *store, const Statement *othe
   return is_injective(box->scope, store->statement->address, index_constant(reach), loops_that_move(store));
 }
 
+/* Two passes over a row may touch the same bytes in any way, if together they keep to their own row. */
+static Node *keep_to_their_row(const Loop *rows, const Path *first, const Path *second) {
+  if (first->loops.count < 2 || second->loops.count < 2 || first->loops.items[1] == second->loops.items[1]) return NULL;
+  Box *row = box_of_block(rows->body);
+  Scope *scope = scope_of(rows);
+  Interval a, b;
+  if (!find_footprint(row, first->statement, &a) || !find_footprint(row, second->statement, &b) ||
+      depends(scope, row->condition))
+    return NULL;
+  Node *spans[] = {difference(a.high, a.low), difference(b.high, b.low), difference(a.high, b.low),
+                   difference(b.high, a.low)};
+  Linear line;
+  if (!as_linear(form_of(a.low), rows->counter, scope, &line)) return NULL;
+  Node *condition = row->condition;
+  for (int at = 0; at < 4; at++) {
+    if (depends(scope, spans[at])) return NULL;
+    condition = both(condition, at_most(difference(spans[at], unary(OP_ABS, line.slope)), index_constant(0)));
+  }
+  return condition;
+}
+
 bool is_private_to(const Loop *loop, const Statement *access) {
   const Node *tile = tile_of(access->address);
   return tile && loop->source && tile->object->lives_in == loop->source;
@@ -57,7 +78,7 @@ Node *is_nest_independent(const Statement *nest) {
       const Statement *other = path->statement;
       spend(1);
       if (!is_access(other) || base_of(other->address) != base_of(store->statement->address)) continue;
-      Node *apart = fields_are_apart(box, store, other);
+      Node *apart = keep_to_their_row(nest->loop, store, path) ?: fields_are_apart(box, store, other);
       if (!apart && other != store->statement) apart = are_apart(box, store->statement, other);
       if (!apart) return NULL;
       condition = both(condition, apart);

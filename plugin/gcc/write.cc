@@ -26,7 +26,10 @@ class RegionWriter {
     FOR_EACH(output, region.outputs) note_use(output, INT_MAX);
     int count = 0;
     number(region.body, &count);
-    for (auto use = uses.rbegin(); use != uses.rend(); ++use) note_use(use->first, use->second);
+    for (auto use = uses.rbegin(); use != uses.rend(); ++use) {
+      readers[use->first]++;
+      note_use(use->first, use->second);
+    }
     write_block(region.body);
     std::vector<tree> outputs;
     FOR_EACH(output, region.outputs) outputs.push_back(value(output));
@@ -51,6 +54,8 @@ class RegionWriter {
 
   void note_use(const Node *node, int time) {
     if (last_uses.count(node) && last_uses[node] >= time) return;
+    for (int at = 0; at < node->count && !last_uses.count(node); at++)
+      readers[node->operands[at]] += node->op != OP_UNPACK_HIGH;
     last_uses[node] = time;
     for (int at = 0; at < node->count; at++) note_use(node->operands[at], time);
   }
@@ -267,6 +272,8 @@ class RegionWriter {
     FOR_EACH(argument, statement->arguments) arguments.push_back(value(argument));
     tree pointer = value(address), stored = value(statement->value), mask = value(statement->mask);
     tree result = builder().statement(statement, pointer, offset, stored, mask, arguments);
+    if (statement->kind == LOAD && !mask && readers[statement->result] > 1)
+      result = builder().in_register(statement->result->type, result);
     if (statement->result) define_variable(statement->result, result, nullptr);
   }
 
@@ -286,7 +293,7 @@ class RegionWriter {
       for (int later = at;
            later < block.count && block.items[later]->kind == STORE && block.items[later]->guard == guard; later++)
         siblings.push_back(block.items[later]->value);
-      if (statement->is_streaming &&
+      if (statement->kind == STORE && statement->is_streaming && conditions.count &&
           !values.count(statement->value)) { /* The plain stores that follow need the same values. */
         enter_guard(base, {conditions.items, conditions.count - 1}, false);
         compute_in_lockstep(siblings);
@@ -312,7 +319,7 @@ class RegionWriter {
   std::vector<Nest> nests;
   std::unordered_map<const Node *, Value> values;
   std::vector<std::pair<const Node *, int>> uses;
-  std::unordered_map<const Node *, int> last_uses;
+  std::unordered_map<const Node *, int> last_uses, readers;
   std::set<const Node *> is_initial;
   int now = 0;
 

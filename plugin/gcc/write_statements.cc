@@ -70,7 +70,8 @@ tree Builder::statement(const Statement *statement, tree address, int64_t offset
   case STORE: return access(statement, address, offset, value, mask);
   case PREFETCH:
     return call(builtin_decl_explicit(BUILT_IN_PREFETCH),
-                {assign(ptr_type_node, POINTER_PLUS_EXPR, address, size_int(offset))});
+                {assign(ptr_type_node, POINTER_PLUS_EXPR, address, size_int(offset)), integer_zero_node,
+                 build_int_cst(integer_type_node, statement->is_streaming ? 2 : 3)});
   case FENCE: return call(x86_builtin("sfence"), {});
   case BARRIER: barrier(address); return NULL_TREE;
   default: break;

@@ -140,14 +140,18 @@ tree Builder::splat_of(const Node *node, tree scalar) {
   return assign(type, GT_EXPR, flags, build_zero_cst(integers));
 }
 
-/* GCC would fold a comparison into a select of another width, find no instruction for the pair, and go lane by lane. */
-tree Builder::opaque_mask(tree mask) {
-  tree copy = make_ssa_name(TREE_TYPE(mask));
+tree Builder::opaque(const char *constraint, tree value) {
+  tree copy = make_ssa_name(TREE_TYPE(value));
   vec<tree, va_gc> *inputs = nullptr, *outputs = nullptr;
-  vec_safe_push(inputs, asm_operand("0", mask));
-  vec_safe_push(outputs, asm_operand("=k", copy));
+  vec_safe_push(inputs, asm_operand("0", value));
+  vec_safe_push(outputs, asm_operand(constraint, copy));
   append(SSA_NAME_DEF_STMT(copy) = gimple_build_asm_vec("", inputs, outputs, nullptr, nullptr));
   return copy;
+}
+
+/* On x86 GCC would load the value again for each use, which doubles the cost of a load that spans cache lines. */
+tree Builder::in_register(Type type, tree loaded) {
+  return type_bytes(type) >= 32 && VECTOR_MODE_P(TYPE_MODE(TREE_TYPE(loaded))) ? opaque("=v", loaded) : loaded;
 }
 
 /* A mask register as an integer, whose bits past the lanes are unspecified. */
@@ -224,7 +228,9 @@ tree Builder::operation(const Node *node, const std::vector<tree> &operands) {
     return is_float ? assign(type, ABS_EXPR, first) : cast(type, assign(unsigned_type_for(type), ABSU_EXPR, first));
   case OP_CONVERT: return conversion(node, first);
   case OP_BITCAST:
-    if (node->type.kind == KIND_BOOL) return opaque_mask(first);
+    /* GCC would fold a comparison into a select of another width, find no instruction for the pair, and go lane by
+     * lane. */
+    if (node->type.kind == KIND_BOOL) return opaque("=k", first);
     return is_vector(node->type) ? cast(type, first) : assign(build1(VIEW_CONVERT_EXPR, type, first));
   case OP_OFFSET: return assign(type, POINTER_PLUS_EXPR, first, cast(sizetype, second));
   case OP_SCALE: return is_vector(node->type) ? x86_arithmetic("scalef", node->type, second, third) : first;

@@ -24,6 +24,7 @@ class Builder {
   /* The same value or, for vectors, the same bits in another type. */
   tree cast(tree type, tree value);
 
+  tree in_register(Type type, tree loaded);
   tree leaf(const Node *node);
   tree operation(const Node *node, const std::vector<tree> &operands);
 
@@ -38,7 +39,7 @@ class Builder {
   tree constructor(tree type, const std::vector<tree> &elements);
   tree splat_of(const Node *node, tree scalar);
   tree x86_arithmetic(const char *stem, Type type, tree left, tree right);
-  tree opaque_mask(tree mask);
+  tree opaque(const char *constraint, tree value); /* a copy that GCC cannot see through */
   tree mask_bits(Type type, tree mask);
   tree any_lane(const Node *node, tree mask);
   tree load_under_mask_register(Type type, tree address, tree mask);

@@ -77,7 +77,7 @@ struct Statement {
   Node *mask; /* of a vector access, or null */
   Nodes arguments;
   Loop *loop;
-  bool is_streaming;  /* an aligned vector store that bypasses the cache */
+  bool is_streaming;  /* an aligned vector store that bypasses the cache; a prefetch that stops short of the first */
   bool is_unreported; /* an access that the core added, which leaves no remark on its site */
   const char *shape;  /* what an access was before it was made linear, for its remark; or null */
   int order;          /* an access's place in its lane loop before scheduling moved it */

@@ -17,11 +17,12 @@ typedef struct {
 
 /* What surrounds a lane loop. */
 typedef struct {
-  Loops loops;     /* innermost first */
-  Node **streams;  /* the condition under which the outermost statement has made streaming stores */
-  int first_id;    /* variables from this id on are defined inside the outermost statement */
-  Node *are_apart; /* null, or a test from outside the loops that settles overlap between different pointers */
-  Node *longest;   /* the lane loop's end before it was cut into runs */
+  Loops loops;       /* innermost first */
+  Node **streams;    /* the condition under which the outermost statement has made streaming stores */
+  int first_id;      /* variables from this id on are defined inside the outermost statement */
+  const Map *loaded; /* the base pointers that the region loads from */
+  Node *are_apart;   /* null, or a test from outside the loops that settles overlap between different pointers */
+  Node *longest;     /* the lane loop's end before it was cut into runs */
 } Surroundings;
 
 /* The iterations of the innermost `depth` surrounding loops, and of the loop within them if there is one. */

@@ -170,9 +170,13 @@ void lower_block(Block block, const Surroundings *surroundings, Block *out) {
 
 void lower_nests(Region *region) {
   Block out = {0};
+  Map loaded = {0};
+  FOR_EACH(load, all_accesses(region->body))
+    if (load->kind == LOAD) map_put(&loaded, base_of(load->address), load);
   FOR_EACH(statement, region->body) {
     Node *streams = truth(false);
-    Surroundings surroundings = {.streams = &streams, .first_id = statement->loop ? statement->loop->counter->id : 0};
+    Surroundings surroundings = {
+        .streams = &streams, .loaded = &loaded, .first_id = statement->loop ? statement->loop->counter->id : 0};
     lower_block(block_of(statement), &surroundings, &out);
     if (!is_false(streams)) emit(&out, FENCE, NULL, streams);
   }

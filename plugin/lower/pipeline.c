@@ -6,7 +6,7 @@
 #include "ir/rewrite.h"
 #include "ir/verify.h"
 #include "lower/passes.h"
-#include "lower/sizes.h"
+#include "lower/versions.h"
 
 /* Units of work, each about one small allocation: a fixed allowance, and so much for each statement and node. */
 enum { BASE_BUDGET = 4000000, BUDGET_PER_NODE = 2000 };
@@ -32,13 +32,7 @@ static void run(const Pipeline *pipeline, const char *name, void (*pass)(Region 
 
 static void keep(Region *region) { (void)region; }
 
-static void run_steps(void *argument) {
-  const Pipeline *pipeline = argument;
-  Region *region = pipeline->region;
-  run(pipeline, "read", keep);
-  Region original = *region;
-  Node *has_moderate_sizes = bound_sizes(region);
-  run(pipeline, "count loops", count_loops);
+static void optimise(const Pipeline *pipeline) {
   run(pipeline, "unroll inner loops", unroll_inner_loops);
   run(pipeline, "reuse values", reuse_values);
   run(pipeline, "forward tiles", forward_tiles);
@@ -52,7 +46,28 @@ static void run_steps(void *argument) {
   run(pipeline, "forward again", forward_tiles);
   run(pipeline, "prefetch", prefetch_rows);
   run(pipeline, "vectorise", lower_nests);
-  add_fallback(region, has_moderate_sizes, original);
+}
+
+static void run_steps(void *argument) {
+  const Pipeline *pipeline = argument;
+  Region *region = pipeline->region;
+  run(pipeline, "read", keep);
+  Region original = *region;
+  Node *has_moderate_sizes = bound_sizes(region);
+  run(pipeline, "count loops", count_loops);
+  Region dense = *region;
+  Node *has_unit_strides = target.favours_size ? truth(false) : assume_unit_strides(&dense);
+  if (!is_false(has_unit_strides)) optimise(&(Pipeline){&dense, pipeline->dump});
+  FOR_EACH(site, region->sites) {
+    site->fused_into = NULL;
+    site->is_declined = false;
+  }
+  optimise(pipeline);
+  if (!is_false(has_unit_strides)) {
+    choose_version(&dense, has_unit_strides, *region);
+    *region = dense;
+  }
+  if (!is_true(has_moderate_sizes)) choose_version(region, has_moderate_sizes, as_fallback(original));
   run(pipeline, "pad tiles", pad_tiles);
 }
 

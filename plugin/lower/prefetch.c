@@ -18,10 +18,11 @@ enum { CACHED_BYTES = 4 << 20 };
 enum { LONGEST_ROW_BYTES = 128 << 10 };
 
 /* The vectoriser makes one prefetch for each cache line that a step covers. */
-static void emit_hint(Block *out, Node *guard, Node *address, const Statement *access) {
+static Statement *emit_hint(Block *out, Node *guard, Node *address, const Statement *access) {
   Statement *hint = emit(out, PREFETCH, NULL, guard);
   hint->address = address;
   hint->value = index_constant(access_bytes(access));
+  return hint;
 }
 
 static Node *is_large(Node *rows, const Loop *lanes, const Statement *access) {
@@ -150,7 +151,9 @@ static void prefetch_between_passes(const Loop *rows) {
       Node *guard = both(less(index_constant(CACHED_BYTES / access_bytes(access)), multiply(rows->end, length)),
                          less(length, index_constant(LONGEST_ROW_BYTES / access_bytes(access))));
       origin = substitute(origin, rows->counter, plus(rows->counter, 1));
-      emit_hint(&hints, as_one_test(guard), displace(origin, times(host->counter, access_bytes(access))), access);
+
+      emit_hint(&hints, as_one_test(guard), displace(origin, times(host->counter, access_bytes(access))), access)
+          ->is_streaming = true;
     }
   FOR_EACH(statement, host->body) PUSH(hints, statement);
   host->body = hints;

@@ -9,7 +9,7 @@
 #include "lower/reshape.h"
 #include "lower/vector/plan.h"
 
-enum { SHORT_ROW_REGISTERS = 24, LIGHT_BODY = 60, HEAVY_BODY = 120, MAX_PRIVATE_BYTES = 16384, TRANSPOSED_BYTES = 32 };
+enum { SHORT_ROW_REGISTERS = 16, LIGHT_BODY = 60, HEAVY_BODY = 120, MAX_PRIVATE_BYTES = 16384, TRANSPOSED_BYTES = 32 };
 
 static Surroundings inside_of(const Loop *loop, const Surroundings *surroundings) {
   Surroundings inside = *surroundings;

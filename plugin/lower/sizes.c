@@ -1,10 +1,9 @@
 /* A size that arrives as int has a range that keeps index arithmetic from overflowing, and one that arrives as size_t
    or tl_index has none. One test before the region gives it one, and a scalar copy serves if the test fails. */
-#include "lower/sizes.h"
-
 #include "analysis/scope.h"
 #include "ir/range.h"
-#include "lower/lowering.h"
+#include "ir/rewrite.h"
+#include "lower/versions.h"
 
 /* No array has this many elements. */
 #define LARGEST_SIZE ((int64_t)1 << 44)
@@ -53,18 +52,4 @@ Node *bound_sizes(Region *region) {
   }
   rewrite_region(&rewriter, region);
   return condition;
-}
-
-void add_fallback(Region *region, Node *condition, Region original) {
-  if (is_true(condition)) return;
-  condition = as_one_test(condition);
-  rewrite_region(&(Rewriter){0}, &original);
-  FOR_EACH(statement, original.body)
-    if (statement->loop) statement->loop->is_fallback = true;
-  Block body = {0};
-  emit_all(&body, region->body, condition);
-  emit_all(&body, original.body, negation(condition));
-  region->body = body;
-  for (int at = 0; at < region->outputs.count; at++)
-    region->outputs.items[at] = choose(condition, region->outputs.items[at], original.outputs.items[at]);
 }

@@ -157,5 +157,6 @@ void widen_prefetch(Step *step, const Statement *prefetch) {
   Node *guard = guard_of(step, prefetch).whole, *address = first_address(step, prefetch);
   int64_t bytes = prefetch->value->value * step->lanes;
   for (int64_t offset = 0; offset < bytes; offset += CACHE_LINE)
-    emit(step->out, PREFETCH, NULL, guard)->address = displace(address, index_constant(offset));
+    emit_copy(step->out, &(Statement){PREFETCH, .guard = guard, .address = displace(address, index_constant(offset)),
+                                      .is_streaming = prefetch->is_streaming});
 }

@@ -11,7 +11,7 @@
 #include "lower/vector/step.h"
 
 /* A run shorter than this does not repay a masked step to align it. */
-enum { ALIGNED_RUN_BYTES = 2048 };
+enum { ALIGNED_RUN_BYTES = 2048, STREAMED_RUN_BYTES = 512 };
 
 enum { STREAM_AHEAD_BYTES = 8192 };
 
@@ -27,6 +27,7 @@ typedef struct {
   const Statement *aligned; /* the store that the head aligns, or null */
   Map streamed;             /* the stores that bypass the cache where `streams` holds */
   Node *streams;
+  int far_lanes; /* enough for each streamed store to fill a cache line */
   Lanes *state;
   Block *out;
 } Driver;
@@ -80,6 +81,7 @@ typedef struct {
   Node *begin, *end;
   Node *limit; /* null for the interior */
   bool runs_once;
+  bool is_far; /* its data comes from beyond the cache */
 } Phase;
 
 static bool only_copies(const Plan *plan) {
@@ -110,7 +112,7 @@ static Lanes *close_state(const Plan *plan, Loop *loop, const Lanes *next) {
 /* Streaming needs aligned addresses. Loads from that far away gain from a prefetch too. */
 static void prepare_streaming(const Driver *driver, Step *step, Node *begin) {
   const Plan *plan = driver->plan;
-  Node *streams = driver->streams;
+  Node *streams = truth(true);
   FOR_EACH(store, plan->loop->body) {
     const Group *group = map_get(&plan->groups, store);
     if (!map_get(&driver->streamed, store) || (group && group->members.items[0] != store)) continue;
@@ -125,7 +127,7 @@ static void prepare_streaming(const Driver *driver, Step *step, Node *begin) {
     if ((walk.pattern != CONTIGUOUS && !is_interleaved(load, walk)) || depends(plan->scope, walk.origin)) continue;
     if (tile_of(load->address) || map_get(&bases, base_of(load->address))) continue;
     map_put(&bases, base_of(load->address), load);
-    Statement hint = {PREFETCH, .guard = step->streams,
+    Statement hint = {PREFETCH, .is_streaming = true, .guard = truth(true),
                       .address = displace(load->address, index_constant(STREAM_AHEAD_BYTES)), .value = walk.stride};
     widen_prefetch(step, &hint);
   }
@@ -146,14 +148,13 @@ static void emit_phase(Driver *driver, Phase phase) {
                .facts = phase.limit ? truth(true) : driver->interior.facts,
                .enclosing = truth(true)};
   assume(&step.uniform, step.facts);
-  if (!phase.limit && phase.lanes == plan->wide && !is_false(driver->streams))
-    prepare_streaming(driver, &step, phase.begin);
+  if (phase.is_far) prepare_streaming(driver, &step, phase.begin);
   step.state = carry_state(plan, loop, enter_state(plan, driver->state, phase.lanes));
   open_carried(&step);
   widen_block(&step, plan->loop->body);
   if (!phase.limit && only_copies(plan)) emit(&loop->body, BARRIER, NULL, truth(true));
   Lanes *state = leave_state(plan, close_state(plan, loop, next_state(&step)), phase.lanes);
-  emit_loop(driver->out, NULL, truth(true), loop);
+  emit_loop(driver->out, NULL, phase.is_far ? driver->streams : truth(true), loop);
   /* Short rows then pay nothing for folding the wide registers. */
   for (int at = 0; at < 2 * plan->roles.count && phase.lanes > plan->narrow; at++)
     for (int part = 0; part < state[at].count && part_type(state[at]).kind != KIND_BOOL; part++)
@@ -186,6 +187,11 @@ static void emit_edge(Driver *driver, Node *begin, Node *end) {
 static Node *emit_interior(Driver *driver, Node *begin) {
   const Plan *plan = driver->plan;
   Node *end = choose(driver->interior.exists, maximum(driver->interior.end, begin), begin);
+  if (!is_false(driver->streams)) {
+    Node *far_end = round_down(begin, end, driver->far_lanes);
+    emit_phase(driver, (Phase){driver->far_lanes, begin, far_end, .is_far = true});
+    begin = choose(driver->streams, far_end, begin);
+  }
   Node *wide_end = round_down(begin, end, plan->wide), *narrow_end = round_down(begin, end, plan->narrow);
   if (plan->loop->is_short && plan->wide > plan->narrow && !has_wide_edges(plan))
     wide_end = choose(plan->loop->is_short, begin, wide_end);
@@ -204,6 +210,8 @@ static Node *head_end(const Driver *driver) {
     Node *address = to_index(substitute(driver->aligned->address, plan->loop->counter, start));
     Node *gap = binary(OP_AND, unary(OP_NEGATE, address), index_constant(plan->narrow * bytes - 1));
     Node *is_long = less(index_constant(ALIGNED_RUN_BYTES / bytes - 1), subtract(end, begin));
+    is_long = either(is_long,
+                     both(driver->streams, less(index_constant(STREAMED_RUN_BYTES / bytes - 1), subtract(end, begin))));
     stop = choose(is_long, add(start, floor_divide(gap, bytes)), stop);
   }
   return minimum(stop, end);
@@ -231,10 +239,15 @@ static void emit_phases(Driver *driver) {
   emit_loop(out, NULL, truth(true), sides);
 }
 
-/* Aligning must not change the order of a float fold, or results would depend on addresses. */
-static const Statement *store_to_align(const Plan *plan) {
+/* The order of a float fold must not depend on addresses or on other rows. */
+static bool folds_floats(const Plan *plan) {
   FOR_EACH(role, plan->roles)
-    if (role->carried->inside->type.kind == KIND_FLOAT && (role->kind == REDUCTION || role->kind == SCAN)) return NULL;
+    if (role->carried->inside->type.kind == KIND_FLOAT && (role->kind == REDUCTION || role->kind == SCAN)) return true;
+  return false;
+}
+
+static const Statement *store_to_align(const Plan *plan) {
+  if (folds_floats(plan)) return NULL;
   if (target.favours_size || has_loop(plan->loop->body) || is_always_short(plan->loop)) return NULL;
   FOR_EACH(store, plan->loop->body) {
     if (store->kind != STORE || tile_of(store->address)) continue;
@@ -246,14 +259,13 @@ static const Statement *store_to_align(const Plan *plan) {
   return NULL;
 }
 
-static bool may_stream(const Driver *driver, const Statement *store) {
+static bool may_stream(const Driver *driver, const Statement *store, const Surroundings *surroundings) {
   const Plan *plan = driver->plan;
   Walk walk = plan_walk(plan, store);
   if (tile_of(store->address) || (walk.pattern != CONTIGUOUS && !is_interleaved(store, walk)) ||
       depends(plan->scope, walk.origin))
     return false;
-  FOR_EACH(load, all_accesses(plan->loop->body))
-    if (load->kind == LOAD && base_of(load->address) == base_of(store->address)) return false;
+  if (map_get(surroundings->loaded, base_of(store->address))) return false;
   return plan->wide * walk.stride->value >= CACHE_LINE &&
          is_true(condition_given(store->guard, driver->interior.facts));
 }
@@ -261,9 +273,15 @@ static bool may_stream(const Driver *driver, const Statement *store) {
 static void plan_streaming(Driver *driver, const Surroundings *surroundings) {
   const Plan *plan = driver->plan;
   driver->streams = truth(false);
-  if (!target.has_streaming_stores || target.favours_size || is_always_short(plan->loop)) return;
-  FOR_EACH(store, plan->loop->body)
-    if (store->kind == STORE && may_stream(driver, store)) map_put(&driver->streamed, store, store);
+  driver->far_lanes = plan->narrow;
+  if (!target.has_streaming_stores || target.favours_size || is_always_short(plan->loop) ||
+      has_loop(plan->loop->body) || folds_floats(plan))
+    return;
+  FOR_EACH(store, plan->loop->body) {
+    if (store->kind != STORE || !may_stream(driver, store, surroundings)) continue;
+    map_put(&driver->streamed, store, store);
+    while (driver->far_lanes * plan_walk(plan, store).stride->value < CACHE_LINE) driver->far_lanes *= 2;
+  }
   if (driver->streamed.count == 0) return;
   driver->streams = moves_more_than(UNCACHED_BYTES, plan->loop, surroundings->longest, surroundings);
   *surroundings->streams = either(*surroundings->streams, driver->streams);
