@@ -3,7 +3,6 @@
 #ifndef TROWEL_SORT_H
 #define TROWEL_SORT_H
 
-#include "access.h"
 #include "tile_reduce.h"
 
 typedef enum tl_order { tl_ascending, tl_descending } tl_order;
@@ -51,46 +50,41 @@ TROWEL_INLINE tl_index trowel_power_of_two(tl_index at_least) {
   TROWEL_DEFINE_SELECT(width, trowel_key##width)
 
 /* Keys a distance apart are put in order, falling where the index has the bit `falls`. Far apart, they are two rows.
-   Nearer, each key looks to both sides and the outcome goes to the other buffer. */
-#define TROWEL_DEFINE_NETWORK(width, key)                                                                          \
-  TROWEL_INLINE void trowel_exchange_far##width(key *keys, tl_index count, tl_index distance, tl_index falls) {    \
-    for (tl_index step = 0; step < count / 2; step += TROWEL_LANES_OF(key)) {                                      \
-      tl_index first = step + (step & -distance);                                                                  \
-      key *left = keys + first, *right = left + distance;                                                          \
-      bool is_falling = (first & falls) != 0;                                                                      \
-      key least[TROWEL_LANES_OF(key)], most[TROWEL_LANES_OF(key)];                                                 \
-      TROWEL_LANES(i, TROWEL_LANES_OF(key), {                                                                      \
-        key a = left[i], b = right[i];                                                                             \
-        least[i] = a < b ? a : b;                                                                                  \
-        most[i] = a < b ? b : a;                                                                                   \
-      });                                                                                                          \
-      TROWEL_LANES(i, TROWEL_LANES_OF(key), (is_falling ? right : left)[i] = least[i]);                            \
-      TROWEL_LANES(i, TROWEL_LANES_OF(key), (is_falling ? left : right)[i] = most[i]);                             \
-    }                                                                                                              \
-  }                                                                                                                \
-  TROWEL_INLINE void trowel_exchange_near##width(key *to, const key *keys, tl_index count, tl_index distance,      \
-                                                 tl_index falls) {                                                 \
-    tl_each(i, count) {                                                                                            \
-      key own = keys[i], before = keys[i - distance], after = keys[i + distance];                                  \
-      bool is_second = ((key)i & (key)distance) != 0, is_falling = ((key)i & (key)falls) != 0;                     \
-      key other = is_second ? before : after, least = own < other ? own : other, most = own < other ? other : own; \
-      to[i] = is_second != is_falling ? most : least;                                                              \
-    }                                                                                                              \
-  }                                                                                                                \
-  static inline key *trowel_sort##width(key *keys, key *spare, tl_index count, tl_index run) {                     \
-    for (tl_index i = 0; i < TROWEL_SORT_MARGIN; i++)                                                              \
-      keys[-1 - i] = spare[-1 - i] = keys[count + i] = spare[count + i] = 0;                                       \
-    for (tl_index merged = 2; merged <= run; merged *= 2)                                                          \
-      for (tl_index distance = merged / 2; distance > 0; distance /= 2) {                                          \
-        if (distance >= TROWEL_LANES_OF(key)) {                                                                    \
-          trowel_exchange_far##width(keys, count, distance, merged % run);                                         \
-        } else {                                                                                                   \
-          key *from = keys;                                                                                        \
-          keys = spare, spare = from;                                                                              \
-          trowel_exchange_near##width(keys, from, count, distance, merged % run);                                  \
-        }                                                                                                          \
-      }                                                                                                            \
-    return keys;                                                                                                   \
+   Nearer, each key looks to both sides and the outcome goes to the other buffer. Flipping all bits makes min a max. */
+#define TROWEL_DEFINE_NETWORK(width, key)                                                                       \
+  TROWEL_INLINE void trowel_exchange_far##width(key *keys, tl_index count, tl_index distance, tl_index falls) { \
+    for (tl_index first = 0; first < count; first += 2 * distance) {                                            \
+      key *left = keys + first, *right = left + distance, flip = -((first & falls) != 0);                       \
+      tl_each(i, distance) {                                                                                    \
+        key a = left[i], b = right[i], least = TROWEL_LESSER(a ^ flip, b ^ flip) ^ flip;                        \
+        left[i] = least;                                                                                        \
+        right[i] = a ^ b ^ least;                                                                               \
+      }                                                                                                         \
+    }                                                                                                           \
+  }                                                                                                             \
+  TROWEL_INLINE void trowel_exchange_near##width(key *to, const key *keys, tl_index count, tl_index distance,   \
+                                                 tl_index falls) {                                              \
+    tl_each(i, count) {                                                                                         \
+      key own = keys[i], before = keys[i - distance], after = keys[i + distance];                               \
+      key second = -(((key)i & (key)distance) != 0), flip = (key)i & (key)falls ? ~second : second;             \
+      key other = second ? before : after;                                                                      \
+      to[i] = TROWEL_LESSER(own ^ flip, other ^ flip) ^ flip;                                                   \
+    }                                                                                                           \
+  }                                                                                                             \
+  static inline key *trowel_sort##width(key *keys, key *spare, tl_index count, tl_index run) {                  \
+    for (tl_index i = 0; i < TROWEL_SORT_MARGIN; i++)                                                           \
+      keys[-1 - i] = spare[-1 - i] = keys[count + i] = spare[count + i] = 0;                                    \
+    for (tl_index merged = 2; merged <= run; merged *= 2)                                                       \
+      for (tl_index distance = merged / 2; distance > 0; distance /= 2) {                                       \
+        if (distance >= TROWEL_LANES_OF(key)) {                                                                 \
+          trowel_exchange_far##width(keys, count, distance, merged % run);                                      \
+        } else {                                                                                                \
+          key *from = keys;                                                                                     \
+          keys = spare, spare = from;                                                                           \
+          trowel_exchange_near##width(keys, from, count, distance, merged % run);                               \
+        }                                                                                                       \
+      }                                                                                                         \
+    return keys;                                                                                                \
   }
 
 /* Up to this many keys are sorted sooner by comparing each with every other than by the network's many short steps. */
@@ -101,27 +95,26 @@ TROWEL_INLINE tl_index trowel_power_of_two(tl_index at_least) {
 #define TROWEL_DEFINE_SELECT(width, key)                                                                      \
   static inline key *trowel_sort_run##width(key *keys, key *spare, tl_index run) {                            \
     if (run > TROWEL_FEW_KEYS || TROWEL_LANES_OF(key) < 8) return trowel_sort##width(keys, spare, run, run);  \
-    key places[TROWEL_FEW_KEYS] = {0};                                                                        \
-    for (tl_index j = 0; j < run; j++) {                                                                      \
-      key other = keys[j];                                                                                    \
-      tl_each(i, TROWEL_FEW_KEYS) {                                                                           \
-        key own = tl_load(keys + i, i < run);                                                                 \
-        places[i] += (other < own) | ((other == own) & ((key)j < (key)i));                                    \
-      }                                                                                                       \
+    key places[TROWEL_FEW_KEYS];                                                                              \
+    tl_each(i, run) {                                                                                         \
+      key own = keys[i], place = 0;                                                                           \
+      for (key j = 0; j < (key)run; j++) place += (keys[j] < own) | ((keys[j] == own) & (j < (key)i));        \
+      places[i] = place;                                                                                      \
     }                                                                                                         \
     for (tl_index i = 0; i < run; i++) spare[places[i]] = keys[i];                                            \
     return spare;                                                                                             \
   }                                                                                                           \
   static inline key *trowel_select##width(key *keys, key *spare, tl_index count, tl_index wanted) {           \
-    tl_index columns = trowel_power_of_two(wanted > 8 ? 4 * wanted : 32), kept = 0;                           \
+    tl_index columns = trowel_power_of_two(wanted > 8 ? 2 * wanted : 16), kept = 0;                           \
+    while (9 * columns * columns < wanted * count) columns *= 2; /* Balances the two costs. */                \
     if (count < 4 * columns) return trowel_sort##width(keys, spare, count, count);                            \
     key *minima = spare + count - columns;                                                                    \
-    for (tl_index left = 0; left < columns; left += 32) {                                                     \
-      key least[32];                                                                                          \
-      tl_each(j, 32) least[j] = keys[left + j];                                                               \
+    for (tl_index left = 0; left < columns; left += 16) {                                                     \
+      key least[16];                                                                                          \
+      tl_each(j, 16) least[j] = keys[left + j];                                                               \
       for (const key *row = keys + left + columns; row < keys + count; row += columns)                        \
-        tl_each(j, 32) least[j] = row[j] < least[j] ? row[j] : least[j];                                      \
-      tl_each(j, 32) spare[left + j] = minima[left + j] = least[j];                                           \
+        tl_each(j, 16) least[j] = row[j] < least[j] ? row[j] : least[j];                                      \
+      tl_each(j, 16) spare[left + j] = minima[left + j] = least[j];                                           \
     }                                                                                                         \
     key bound = trowel_sort_run##width(spare, spare + columns + 2 * TROWEL_SORT_MARGIN, columns)[wanted - 1]; \
     tl_index looks = 0;                                                                                       \
