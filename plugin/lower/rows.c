@@ -9,7 +9,7 @@
 #include "lower/reshape.h"
 #include "lower/vector/plan.h"
 
-enum { SHORT_ROW_REGISTERS = 16, LIGHT_BODY = 60, HEAVY_BODY = 120, MAX_PRIVATE_BYTES = 16384, TRANSPOSED_BYTES = 32 };
+enum { SHORT_ROW_REGISTERS = 16, LIGHT_BODY = 60, HEAVY_BODY = 120, MAX_PRIVATE_BYTES = 16384, TRANSPOSED_BYTES = 16 };
 
 static Surroundings inside_of(const Loop *loop, const Surroundings *surroundings) {
   Surroundings inside = *surroundings;
@@ -61,7 +61,7 @@ static Grouping group_for_loads(const Loop *rows, const Loop *columns) {
     bool is_adjacent =
         next_row.pattern == CONTIGUOUS || (next_row.pattern == RUNTIME_STRIDED && !depends(scope, next_row.stride));
     if (is_long && is_adjacent && !path->loops.count)
-      return (Grouping){(bytes <= 2 ? 16 : TRANSPOSED_BYTES) / bytes, equal(next_row.stride, index_constant(bytes))};
+      return (Grouping){TRANSPOSED_BYTES / bytes, equal(next_row.stride, index_constant(bytes))};
     bool is_reused =
         along.pattern == CONTIGUOUS && next_row.pattern == UNIFORM && (path->loops.count || columns->carried.count);
     if (is_reused && all_accesses(columns->body).count <= 6) grouping.factor = 4;
@@ -131,8 +131,11 @@ static bool has_room_for_private_tiles(const Loop *rows) {
 
 /* Which rows fall into a group depends on how threads share the grid, so the others must sum in the same order. */
 static void match_order_of_groups(Statement *rest, Grouping grouping) {
-  FOR_EACH(statement, rest->loop->body)
-    if (statement->loop && target.is_threaded) statement->loop->is_short = grouping.is_worthwhile;
+  FOR_EACH(statement, rest->loop->body) {
+    if (!statement->loop) continue;
+    bool must_match = target.is_threaded && statement->loop->carried.count;
+    statement->loop->is_short = must_match || is_true(grouping.is_worthwhile) ? grouping.is_worthwhile : truth(false);
+  }
 }
 
 /* Returns the loop over the rows that are left. */

@@ -171,6 +171,12 @@ static bool has_wide_edges(const Plan *plan) {
   return plan->has_native_masks && plan->wide > plan->narrow && has_loop(plan->loop->body);
 }
 
+/* Where rows are long and masks cheap, the general step does what is left of the interior, and saves the code. */
+static bool has_narrow_interior(const Plan *plan) {
+  bool is_long = plan->loop->is_short && is_false(plan->loop->is_short);
+  return plan->wide > plan->narrow && !has_wide_edges(plan) && !(is_long && target.has_mask_registers);
+}
+
 static void emit_edge(Driver *driver, Node *begin, Node *end) {
   const Plan *plan = driver->plan;
   if (has_wide_edges(plan)) {
@@ -179,7 +185,8 @@ static void emit_edge(Driver *driver, Node *begin, Node *end) {
     emit_phase(driver, (Phase){lanes, begin, wide_end, end, false});
     begin = round_down(begin, plus(wide_end, lanes - 1), lanes);
   }
-  bool is_short = is_true(driver->interior.facts) || has_wide_edges(plan);
+  bool is_short = has_wide_edges(plan) ||
+                  (is_true(driver->interior.facts) && (plan->wide == plan->narrow || has_narrow_interior(plan)));
   emit_phase(driver, (Phase){plan->narrow, begin, end, end, is_short});
 }
 
@@ -196,7 +203,7 @@ static Node *emit_interior(Driver *driver, Node *begin) {
   if (plan->loop->is_short && plan->wide > plan->narrow && !has_wide_edges(plan))
     wide_end = choose(plan->loop->is_short, begin, wide_end);
   emit_phase(driver, (Phase){plan->wide, begin, wide_end, NULL, false});
-  if (plan->wide == plan->narrow || has_wide_edges(plan)) return wide_end;
+  if (!has_narrow_interior(plan)) return wide_end;
   emit_phase(driver, (Phase){plan->narrow, wide_end, narrow_end, NULL, false});
   return narrow_end;
 }
@@ -274,7 +281,7 @@ static void plan_streaming(Driver *driver, const Surroundings *surroundings) {
   const Plan *plan = driver->plan;
   driver->streams = truth(false);
   driver->far_lanes = plan->narrow;
-  if (!target.has_streaming_stores || target.favours_size || is_always_short(plan->loop) ||
+  if (!target.has_streaming_stores || !plan->is_light || target.favours_size || is_always_short(plan->loop) ||
       has_loop(plan->loop->body) || folds_floats(plan))
     return;
   FOR_EACH(store, plan->loop->body) {

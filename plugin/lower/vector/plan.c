@@ -91,7 +91,7 @@ static Census take_census(const Plan *plan) {
 /* Enough independent work in a step to cover the latency of its chains, within the registers and the code budget. */
 static int choose_unrolling(const Plan *plan, const Census *census) {
   int chains = census->inner_carried + plan->roles.count, factor = census->inner_carried && !census->diverges ? 8 : 4;
-  int cost = census->cost + census->lane_accesses * plan->narrow * 3;
+  int cost = census->cost + census->lane_accesses * plan->narrow * 8;
   if (target.favours_size || is_always_short(plan->loop)) return 1;
   if (census->diverges) factor = target.vector_registers / 8;
   while (factor > 1 &&
@@ -114,6 +114,7 @@ static void choose_lanes(Plan *plan, const Census *census) {
   plan->narrow = clamp(target.vector_bytes * 8 / census->widest, least, most);
   plan->wide = clamp(plan->narrow * choose_unrolling(plan, census), least, most);
   plan->narrowest_bits = census->narrowest;
+  plan->is_light = census->cost <= STEP_BUDGET / 4 && !census->lane_accesses;
   plan->mask_bits = census->widest;
 
   plan->independence = check_dependences(plan->statement, plan->varying, &plan->updates, plan->wide);

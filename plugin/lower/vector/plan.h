@@ -29,6 +29,7 @@ typedef struct {
   int mask_bits; /* of masks that no access or comparison gives a width to */
   int narrowest_bits;
   bool has_native_masks;
+  bool is_light; /* memory rather than arithmetic would limit it */
 } Plan;
 
 /* Declines if the loop cannot run in vectors. */
