@@ -18,6 +18,13 @@
       #name, seed, inputs, (Function *)reference_##name, (Function *)subject_##name, call_##name, __VA_ARGS__}; \
   __attribute__((constructor)) static void add_##name(void) { harness_add(&(Check){.kernel = &kernel_##name}); }
 
+/* Even at -O0 GCC folds `mask ? *p : *p`, and with it loads that C makes. A call keeps them, as a marker does. */
+static bool opaque(bool mask) { return mask; }
+#undef TROWEL_MARK_LOAD
+#undef TROWEL_MARK_STORE
+#define TROWEL_MARK_LOAD(mask) opaque(mask)
+#define TROWEL_MARK_STORE(mask) opaque(mask)
+
 #define IS_REAL(x) _Generic((x), float : true, double : true, default : false)
 #define CHECKED_FOLD(check, acc, value, result) \
   ({                                            \
