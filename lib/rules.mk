@@ -2,7 +2,7 @@
 #   SPARSE_PLUGIN=    builds the kernels without the plugin
 #   SPARSE_OPENMP=    builds without threads
 
-SPARSE_PLUGIN ?=
+SPARSE_PLUGIN ?= $(PLUGIN)
 SPARSE_OPENMP ?= -fopenmp
 DRAGONBOX_INCLUDE ?= $(lastword $(wildcard /usr/include/dragonbox-*))
 

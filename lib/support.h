@@ -35,6 +35,11 @@ static inline tl_index lesser(tl_index a, tl_index b) { return a < b ? a : b; }
 static inline tl_index greater(tl_index a, tl_index b) { return a > b ? a : b; }
 static inline int bit_length(uint64_t number) { return number ? 64 - __builtin_clzll(number) : 0; }
 
+/* A hint, so any address will do. */
+SPECIALISED void prefetch_bytes(const void *start, tl_index bytes) {
+  for (tl_index at = 0; at < bytes; at += 64) __builtin_prefetch((const char *)start + at);
+}
+
 /* ---- Failure ---- */
 
 /* Sets this thread's message. The arguments may include the old message. */

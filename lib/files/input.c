@@ -16,12 +16,18 @@ Status trowel_input_open(Input *input, const char *path) {
   if (trowel_starts_with(text, "\xef\xbb\xbf")) input->start += 3;
   if (trowel_starts_with(text, "\xff\xfe") || trowel_starts_with(text, "\xfe\xff"))
     return FAIL(TL_SPARSE_MALFORMED, "the file is in UTF-16; save it as ASCII or UTF-8");
+  /* Such a file is one long line, which could pass for one entry of a high rank. */
+  for (const char *cursor = text.start; cursor < text.end && *cursor != '\n'; cursor++)
+    if (cursor[0] == '\r' && cursor[1] != '\r' && cursor[1] != '\n')
+      return FAIL(TL_SPARSE_MALFORMED, "lines end in a bare carriage return; save the file with LF or CRLF");
   return TL_SPARSE_OK;
 }
 
 void trowel_input_close(Input *input) {
   if (input->file) gzclose(input->file);
   free(input->buffer);
+  input->file = NULL;
+  input->buffer = NULL;
 }
 
 /* Moves what is unread to the front, and makes room for `bytes` more, a final '\n' and the padding. */

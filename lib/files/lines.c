@@ -5,7 +5,7 @@
 
 #include "real.h"
 
-#define CAREFUL static __attribute__((noinline))
+#define CAREFUL static __attribute__((noinline, cold))
 
 /* ---- The careful path. It takes the field at *cursor, on the line that starts at `line`. ---- */
 
@@ -74,26 +74,96 @@ CAREFUL Status check_skew(const Syntax *syntax, const Entries *entries, const vo
 
 /* ---- The usual spellings. Each function returns the end of the field, or NULL if it is spelled otherwise. ---- */
 
-/* One to eight digits, converted together. */
-SPECIALISED const char *scan_digits(const char *cursor, uint64_t *number) {
+/* Eight bytes of text, in which each digit has become its value. */
+SPECIALISED uint64_t load_digits(const char *cursor) {
   uint64_t word;
   memcpy(&word, cursor, sizeof word);
-  word = in_text_order(word) ^ EACH_BYTE('0');
+  return in_text_order(word) ^ EACH_BYTE('0');
+}
+
+SPECIALISED int count_leading_digits(uint64_t word) {
   uint64_t non_digits = ((word + EACH_BYTE(0x80 - 10)) | word) & EACH_BYTE(0x80);
-  int length = non_digits ? __builtin_ctzll(non_digits) / 8 : 8;
-  if (length == 0 || !ends_field(cursor[length])) return NULL;
+  return (unsigned)(non_digits ? __builtin_ctzll(non_digits) : 64) / 8;
+}
+
+/* The number that the first one to eight digits spell. Each step joins neighbouring lanes. */
+SPECIALISED uint64_t join_digits(uint64_t word, int length) {
   word <<= 64 - 8 * length;
-  word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
-  word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
-  *number = (uint32_t)(word * 10000 + (word >> 32));
-  return cursor + length;
+  word = (word * (10 << 8 | 1) >> 8) & 0x00ff00ff00ff00ff;
+  word = (word * (100 << 16 | 1) >> 16) & 0x0000ffff0000ffff;
+  return word * (UINT64_C(10000) << 32 | 1) >> 32;
+}
+
+/* Appends up to eight digits to a number, with no branch on how many, and returns how many. */
+SPECIALISED int append_digits(const char *cursor, uint64_t *number) {
+  uint64_t word = load_digits(cursor);
+  int length = count_leading_digits(word);
+  if (length > 0) *number = *number * powers_of_ten[length] + join_digits(word, length);
+  return length;
+}
+
+SPECIALISED const char *scan_digits(const char *cursor, uint64_t *number) {
+  *number = 0;
+  int length = append_digits(cursor, number);
+  return length > 0 && ends_field(cursor[length]) ? cursor + length : NULL;
+}
+
+/* Appends the digits after a point, and returns how many. The number wraps if there are too many. */
+SPECIALISED tl_index append_fraction(const char *cursor, uint64_t *number) {
+  if (count_leading_digits(load_digits(cursor)) < 8) return append_digits(cursor, number);
+  *number = *number * powers_of_ten[8] + join_digits(load_digits(cursor), 8);
+  tl_index length = 8 + append_digits(cursor + 8, number);
+  /* Doubles are printed with 15, 16 or 17 digits at random, so the 17th takes no branch either. */
+  uint64_t is_more = is_digit(cursor[length]);
+  *number += (9 * *number + (cursor[length] - '0')) & -is_more;
+  for (length += is_more; is_digit(cursor[length]); length++) *number = 10 * *number + (cursor[length] - '0');
+  return length;
+}
+
+/* Reads an exponent of one to three digits, if there is one. */
+SPECIALISED const char *scan_exponent(const char *cursor, int *exponent) {
+  if (*cursor != 'e' && *cursor != 'E') return cursor;
+  bool is_negative = cursor[1] == '-';
+  cursor += 1 + (is_negative | (cursor[1] == '+'));
+  if (!is_digit(*cursor)) return NULL;
+  int number = *cursor++ - '0';
+  for (int digits = 1; digits < 3 && is_digit(*cursor); digits++) number = 10 * number + (*cursor++ - '0');
+  *exponent += is_negative ? -number : number;
+  return cursor;
+}
+
+/* fast_float's own scanner branches on the sign and on each last digit, and mispredictions take most of its time. */
+SPECIALISED const char *scan_short_real(const char *cursor, bool is_single, void *number) {
+  bool is_negative = *cursor == '-';
+  cursor += is_negative;
+  if (!is_digit(*cursor)) return NULL;
+  Decimal decimal = {0, 0};
+  int digits = 1;
+  if (cursor[1] == '.')
+    decimal.digits = *cursor - '0';
+  else
+    digits = append_digits(cursor, &decimal.digits);
+  cursor += digits;
+  digits &= -(decimal.digits != 0);
+  if (*cursor == '.') {
+    decimal.exponent = -append_fraction(cursor + 1, &decimal.digits);
+    cursor += 1 - decimal.exponent;
+    if (digits - decimal.exponent > 19) return NULL;
+  }
+  cursor = scan_exponent(cursor, &decimal.exponent);
+  if (!cursor || !ends_field(*cursor)) return NULL;
+  return (is_single ? trowel_round_to_float(decimal, is_negative, number)
+                    : trowel_round_to_double(decimal, is_negative, number))
+             ? cursor
+             : NULL;
 }
 
 SPECIALISED const char *scan_real(const char *cursor, const char *text_end, bool is_single, void *number) {
-  const char *end =
-      is_single ? trowel_parse_float(cursor, text_end, number) : trowel_parse_double(cursor, text_end, number);
-  return end != cursor && ends_field(*end) && !(is_single ? isinf(*(float *)number) : isinf(*(double *)number)) ? end
-                                                                                                                : NULL;
+  const char *end = scan_short_real(cursor, is_single, number);
+  if (end) return end;
+  end = is_single ? trowel_parse_float(cursor, text_end, number) : trowel_parse_double(cursor, text_end, number);
+  if (end == cursor || !ends_field(*end)) return NULL;
+  return isinf(is_single ? *(float *)number : *(double *)number) ? NULL : end;
 }
 
 SPECIALISED const char *scan_value(Field field, tl_sparse_type type, const char *cursor, const char *text_end,
@@ -120,17 +190,21 @@ SPECIALISED Status take_entry(int coordinates, Field field, tl_sparse_type type,
                               const char **line) {
   Entries *entries = &piece->entries;
   const char *cursor = *line, *end;
+#pragma GCC unroll 2
   for (int dimension = 0; dimension < coordinates; dimension++) {
-    uint64_t number, *coordinate = (uint64_t *)entries->columns[dimension].data + entries->count;
-    end = scan_digits(cursor, &number);
-    if (end && number - 1 < (uint64_t)syntax->limits[dimension]) {
+    uint64_t number = 0, *coordinate = (uint64_t *)entries->columns[dimension].data + entries->count;
+    end = cursor + append_digits(cursor, &number);
+    if (number - 1 < (uint64_t)syntax->limits[dimension] && __builtin_expect(*end == ' ' && end[1] > ' ', true)) {
       *coordinate = number - 1;
+      cursor = end + 1;
+    } else if (number - 1 < (uint64_t)syntax->limits[dimension] && ends_field(*end)) {
+      *coordinate = number - 1;
+      cursor = skip_blanks(end);
     } else {
       const char *careful = cursor;
       TRY(take_any_coordinate(syntax, *line, &careful, dimension, coordinate));
-      end = careful;
+      cursor = skip_blanks(careful);
     }
-    cursor = skip_blanks(end);
   }
   void *value = array_at(entry_values(entries), entries->count);
   if (field == FIELD_PATTERN) {
@@ -171,12 +245,16 @@ SPECIALISED Status parse_lines(int coordinates, Field field, tl_sparse_type type
   return TL_SPARSE_OK;
 }
 
+CLONED static Status parse_real_matrix(const Syntax *syntax, Piece *piece, tl_index allowed) {
+  return parse_lines(2, FIELD_REAL, TL_SPARSE_F64, syntax, piece, allowed);
+}
+
 Status trowel_parse_lines(const Syntax *syntax, Piece *piece, tl_index allowed) {
   const Header *header = &syntax->header;
   int coordinates = header->is_array ? 0 : header->rank;
   piece->entries.count = piece->lines = 0;
   piece->met_real = false;
   if (coordinates == 2 && header->field == FIELD_REAL && syntax->type == TL_SPARSE_F64)
-    return parse_lines(2, FIELD_REAL, TL_SPARSE_F64, syntax, piece, allowed);
+    return parse_real_matrix(syntax, piece, allowed);
   return parse_lines(coordinates, header->field, syntax->type, syntax, piece, allowed);
 }

@@ -52,10 +52,8 @@ static char *print_signed(char *to, int64_t number) {
 }
 
 SPECIALISED int count_digits(uint64_t number) {
-  static const uint64_t powers[] = {1,   1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,
-                                    1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17};
   int estimate = bit_length(number) * 1233 >> 12; /* log10(2) is about 1233 / 4096. */
-  return estimate + (number >= powers[estimate]);
+  return estimate + (number >= powers_of_ten[estimate]);
 }
 
 /* Prints the digits with a point after the first `whole` of them. */

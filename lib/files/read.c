@@ -2,7 +2,7 @@
 #include "../storage/tensor.h"
 #include "lines.h"
 
-enum { PIECE_BYTES = BLOCK_SIZE(256 << 10, 64), GRAIN = BLOCK_SIZE(32 << 10, 16), MAX_PIECES = 32 };
+enum { PIECE_BYTES = BLOCK_SIZE(128 << 10, 64), GRAIN = BLOCK_SIZE(16 << 10, 16), MAX_PIECES = 32 };
 
 typedef struct {
   Piece piece;
@@ -22,12 +22,18 @@ typedef struct {
   int threads, parts;
 } Reader;
 
-static void close_reader(Reader *reader) {
+/* Releases all but the list. */
+static void stop_reading(Reader *reader) {
   for (int part = 0; reader->shares && part < reader->threads; part++)
     trowel_entries_free(&reader->shares[part].piece.entries);
   free(reader->shares);
-  trowel_entries_free(&reader->entries);
+  reader->shares = NULL;
   trowel_input_close(&reader->input);
+}
+
+static void close_reader(Reader *reader) {
+  stop_reading(reader);
+  trowel_entries_free(&reader->entries);
 }
 
 /* Points the error that is about to be returned at an earlier line. */
@@ -227,7 +233,8 @@ static Status read_window(Reader *reader) {
     share->first = count;
     count += share->piece.entries.count;
   }
-  TRY(trowel_entries_reserve(&reader->entries, count));
+  double fraction = trowel_input_fraction(&reader->input);
+  TRY(trowel_entries_reserve_ahead(&reader->entries, count, fraction > 0 ? 1 / fraction : 1));
   reader->entries.count = count;
   return trowel_run_parts(reader->parts, append_part, reader);
 }
@@ -254,6 +261,7 @@ static Status read_file(tl_sparse **result, Reader *reader, const char *path, co
   TRY(trowel_input_open(&reader->input, path));
   TRY(prepare(reader, options));
   TRY(read_entries(reader, options->progress));
+  stop_reading(reader);
   SCOPED_TENSOR tl_sparse *tensor = NULL;
   TRY(trowel_tensor_new(&tensor, &reader->encoding, reader->syntax.type, reader->sizes));
   TRY(blame_header(reader, trowel_assemble(tensor, &reader->entries)));

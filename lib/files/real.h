@@ -2,6 +2,7 @@
 #ifndef TROWEL_LIB_REAL_H
 #define TROWEL_LIB_REAL_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -12,13 +13,18 @@ extern "C" {
 const char *trowel_parse_double(const char *start, const char *end, double *number);
 const char *trowel_parse_float(const char *start, const char *end, float *number);
 
-/* digits * 10^exponent, with no trailing zero in the digits. */
+/* digits * 10^exponent. */
 typedef struct {
   uint64_t digits;
   int exponent;
 } Decimal;
 
-/* The shortest decimal that reads back as the magnitude of a finite number other than zero. */
+/* The nearest number to a decimal. False if that is infinite, and in rare cases that only parsing can decide. */
+bool trowel_round_to_double(Decimal decimal, bool is_negative, double *number);
+bool trowel_round_to_float(Decimal decimal, bool is_negative, float *number);
+
+/* The shortest decimal that reads back as the magnitude of a finite number other than zero.
+   Its digits do not end in 0. */
 Decimal trowel_shortest_double(double number);
 Decimal trowel_shortest_float(float number);
 

@@ -4,6 +4,12 @@
 #include "real.h"
 #include "text.h"
 
+const char *trowel_quote(char to[LONGEST_QUOTE], Text text) {
+  for (tl_index at = 0; at < lesser(text.end - text.start, LONGEST_QUOTE); at++)
+    to[at] = text.start[at] ? text.start[at] : '?';
+  return to;
+}
+
 tl_index trowel_count_fields(const char *line) {
   tl_index count = 0;
   while (!is_empty(take_field(&line))) count++;

@@ -10,12 +10,14 @@ typedef struct {
   const char *start, *end;
 } Text;
 
-/* For printf's "%.*s": the start of a field that may be very long. */
-#define QUOTE(text) (int)lesser((text).end - (text).start, 40), (text).start
+/* For printf's "%.*s": the start of a field that may be very long, or hold null bytes. */
+enum { LONGEST_QUOTE = 40 };
+#define QUOTE(text) LONGEST_QUOTE, trowel_quote((char[LONGEST_QUOTE]){0}, text)
+const char *trowel_quote(char to[LONGEST_QUOTE], Text text);
 
 static inline bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 static inline bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\r'; }
-static inline bool ends_field(char letter) { return letter == ' ' || letter == '\n' || is_blank(letter); }
+static inline bool ends_field(char letter) { return letter == '\n' || is_blank(letter); }
 static inline bool is_empty(Text text) { return text.start == text.end; }
 
 static inline const char *skip_blanks(const char *cursor) {
@@ -55,6 +57,9 @@ char *trowel_print_value(char *to, tl_sparse_type type, const void *value);
 static inline uint64_t in_text_order(uint64_t word) {
   return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? word : __builtin_bswap64(word);
 }
+
+static const uint64_t powers_of_ten[] = {1,   1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,
+                                         1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17};
 
 #define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
 

@@ -39,8 +39,8 @@ Status trowel_view_rows(Rows *rows, tl_sparse **copy, const tl_sparse *matrix) {
 
 typedef struct {
   const char *start;
-  tl_index bytes;
-} Span;
+  tl_index count;
+} Bytes;
 
 static Status check_tensor(const tl_sparse *tensor, int rank, tl_sparse_type type, tl_index columns) {
   TRY(trowel_check_readable(tensor));
@@ -52,20 +52,20 @@ static Status check_tensor(const tl_sparse *tensor, int rank, tl_sparse_type typ
 }
 
 /* Checks a dense operand that has a row for each coordinate of a dimension. */
-static Status measure(Span *span, const void *data, const tl_sparse *tensor, int dimension, tl_index columns) {
-  span->start = data;
-  if (__builtin_mul_overflow(tensor->sizes[dimension], columns, &span->bytes) ||
-      __builtin_mul_overflow(span->bytes, tensor->values.width, &span->bytes))
+static Status measure(Bytes *bytes, const void *data, const tl_sparse *tensor, int dimension, tl_index columns) {
+  bytes->start = data;
+  if (__builtin_mul_overflow(tensor->sizes[dimension], columns, &bytes->count) ||
+      __builtin_mul_overflow(bytes->count, tensor->values.width, &bytes->count))
     return FAIL(TL_SPARSE_OVERFLOW, "a dense operand would take 2^63 bytes or more");
-  REQUIRE(data || span->bytes == 0, "a dense operand is NULL");
+  REQUIRE(data || bytes->count == 0, "a dense operand is NULL");
   return TL_SPARSE_OK;
 }
 
-static Status check_input(Span output, const void *data, const tl_sparse *tensor, int dimension, tl_index columns) {
-  Span input;
+static Status check_input(Bytes output, const void *data, const tl_sparse *tensor, int dimension, tl_index columns) {
+  Bytes input;
   TRY(measure(&input, data, tensor, dimension, columns));
   uintptr_t distance = (uintptr_t)output.start - (uintptr_t)input.start;
-  REQUIRE(!output.bytes || !input.bytes || (distance >= (uintptr_t)input.bytes && -distance >= (uintptr_t)output.bytes),
+  REQUIRE(!output.count || !input.count || (distance >= (uintptr_t)input.count && -distance >= (uintptr_t)output.count),
           "the output overlaps an input");
   return TL_SPARSE_OK;
 }
@@ -97,10 +97,10 @@ static tl_index first_row(const Job *job, int part) {
 }
 
 /* Runs a task that writes one row of the output for each stored row. */
-static Status run_by_rows(Job *job, Task *task, Span output) {
-  if (output.bytes == 0) return TL_SPARSE_OK;
+static Status run_by_rows(Job *job, Task *task, Bytes output) {
+  if (output.count == 0) return TL_SPARSE_OK;
   job->rows = rows_at_level(job->tensor, 1);
-  if (job->rows.count < level_size(job->tensor, 0)) memset(job->out, 0, output.bytes);
+  if (job->rows.count < level_size(job->tensor, 0)) memset(job->out, 0, output.count);
   return run_job(job, task);
 }
 
@@ -117,7 +117,7 @@ static Status multiply_part(void *context, int part) {
 }
 
 tl_sparse_status tl_sparse_spmm(void *c, const tl_sparse *a, const void *b, tl_index columns, tl_sparse_type type) {
-  Span output;
+  Bytes output;
   TRY(check_tensor(a, 2, type, columns));
   TRY(measure(&output, c, a, 0, columns));
   TRY(check_input(output, b, a, 1, columns));
@@ -143,8 +143,8 @@ tl_sparse_status tl_sparse_sddmm(tl_sparse **result, const tl_sparse *sample, co
                                  tl_index columns, tl_sparse_type type) {
   CLEAR_RESULT(result);
   TRY(check_tensor(sample, 2, type, columns));
-  TRY(check_input((Span){0}, left, sample, 0, columns));
-  TRY(check_input((Span){0}, right, sample, 1, columns));
+  TRY(check_input((Bytes){0}, left, sample, 0, columns));
+  TRY(check_input((Bytes){0}, right, sample, 1, columns));
   TRY(tl_sparse_copy(result, sample, NULL, type));
   Job job = {.tensor = sample, .out = (*result)->values.data, .inputs = {left, right}, .columns = columns};
   return run_job(&job, sample_part);
@@ -159,7 +159,7 @@ static Status mttkrp_part(void *context, int part) {
 
 tl_sparse_status tl_sparse_mttkrp(void *out, const tl_sparse *tensor, int mode, const void *const factors[3],
                                   tl_index columns, tl_sparse_type type) {
-  Span output;
+  Bytes output;
   TRY(check_tensor(tensor, 3, type, columns));
   REQUIRE(mode >= 0 && mode < 3, "the mode is %d, not 0, 1 or 2", mode);
   REQUIRE(factors, "the factors are NULL");

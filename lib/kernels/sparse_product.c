@@ -6,6 +6,8 @@ enum {
   GRAIN = 1 << 11,
   SPARSEST_WORKSPACE = 8, /* With more columns than this for each entry, b's empty columns are left out. */
   SAMPLES = 256,
+  FIRST_CAPACITY = 1 << 20,
+  CACHED_COLUMNS = 1 << 14, /* Entries that spread no wider than this need no prefetching. */
 };
 
 typedef struct {
@@ -110,18 +112,29 @@ static void release_workspace(tl_sparse_workspace **workspace) { tl_sparse_relea
 
 static Status multiply_part(void *context, int part) {
   const Product *product = context;
+  const Rows *a = &product->a, *b = &product->b;
   const Kernels *kernels = trowel_kernels_for(product->type);
   Block *block = &product->blocks[part];
   Entries *entries = &block->entries;
   SCOPED(release_workspace) tl_sparse_workspace *workspace = NULL;
   TRY(trowel_workspace_new(&workspace, product->type, product->width));
-  TRY(trowel_entries_reserve(entries, product->a.entries / product->parts));
-  for (tl_index row = block->first_row; row < block[1].first_row; row++) {
-    kernels->expand_row(workspace, &product->a, &product->b, row);
-    tl_index first = entries->count, end = first + workspace->count;
-    if (end > entries->capacity) TRY(trowel_entries_reserve(entries, end));
-    trowel_workspace_drain(workspace, array_from(entries->columns[0], first), array_from(entry_values(entries), first));
-    product->ends[row + 1] = entries->count = end;
+  TRY(trowel_entries_reserve(entries, lesser(a->entries / 4, FIRST_CAPACITY)));
+  bool prefetches = greater(column_spread(a), column_spread(b)) > CACHED_COLUMNS;
+  /* The first block's list will hold the whole product. */
+  tl_index start = array_get(a->pointers, block->first_row);
+  double length = (part ? array_get(a->pointers, block[1].first_row) : a->entries) - start;
+  for (tl_index row = block->first_row, end = block[1].first_row; row < end; row++) {
+    Span span = kernels->expand_row(workspace, a, b, row, prefetches);
+    tl_index count = workspace->count, room = entries->count + count + span.end - span.first;
+    if (room > entries->capacity)
+      TRY(trowel_entries_reserve_ahead(entries, room, length / (array_get(a->pointers, row + 1) - start)));
+    Array columns = array_from(entries->columns[0], entries->count),
+          values = array_from(entry_values(entries), entries->count);
+    if (span.end)
+      count = trowel_workspace_sweep(workspace, span.first, span.end, columns, values);
+    else
+      trowel_workspace_drain(workspace, columns, values);
+    product->ends[row + 1] = entries->count += count;
   }
   return TL_SPARSE_OK;
 }
@@ -149,7 +162,8 @@ static Status join_blocks(Product *product) {
   Entries *joined = &product->blocks->entries;
   tl_index count = product->blocks[product->parts].first;
   for (Array *column = joined->columns; column < joined->columns + 2; column++)
-    TRY(trowel_array_reshape(column, joined->count, count, column->width));
+    TRY(count > joined->capacity ? trowel_array_reshape(column, joined->count, count, column->width)
+                                 : trowel_array_trim(column, count));
   joined->count = count;
   return trowel_run_parts(product->parts, join_part, product);
 }

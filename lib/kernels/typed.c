@@ -36,62 +36,149 @@ typedef double Value;
 enum {
   LANES = 256 / sizeof(Value) < 64 ? 256 / sizeof(Value) : 64, /* Of a dense row, kept in registers. */
   AHEAD = 16,                                                  /* How many entries ahead dense rows are fetched. */
+  STREAM_AHEAD = 384,                                          /* The same for the matrix's own arrays. */
+  CACHED_BYTES = 512 << 10, /* Accesses that spread no wider than this need no prefetching. */
 };
 
+static bool is_scattered(const Rows *a, tl_index columns) {
+  return column_spread(a) > CACHED_BYTES / (tl_index)sizeof(Value) / columns;
+}
+
 SPECIALISED void prefetch_lanes(const Value *start, tl_index lanes) {
+#pragma GCC unroll 4
   for (tl_index lane = 0; lane < lanes; lane += 64 / sizeof(Value)) __builtin_prefetch(start + lane);
   __builtin_prefetch(start + lanes - 1);
 }
 
 /* ---- SpMV ---- */
 
-SPECIALISED void spmv_rows(int width, Value *y, const Rows *matrix, const Value *x, tl_index first, tl_index end) {
-  Rows a = *matrix;
-  const Value *values = a.values;
+enum { LONG_ROW = 64, SHORT_ROW = 16, BATCH = 512 };
+
+/* A short row would spend longer on setting up a gather and folding its lanes than on two scalar chains. */
+SPECIALISED Value dot_row(int width, const Value *values, const void *columns, const Value *x, tl_index at,
+                          tl_index end) {
+  Value sum = 0, other = 0;
+  if (__builtin_expect(end - at >= LONG_ROW, false)) {
+    tl_each_range(lane, at, end)
+      tl_reduce_add(sum, tl_load(values + lane) * tl_load(x + load_integer(width, columns, lane)));
+    return sum;
+  }
+  __builtin_prefetch(values + at + STREAM_AHEAD);
+  __builtin_prefetch((const char *)columns + (at + STREAM_AHEAD) * width);
+  for (; at + 1 < end; at += 2) {
+    sum += values[at] * x[load_integer(width, columns, at)];
+    other += values[at + 1] * x[load_integer(width, columns, at + 1)];
+  }
+  if (at < end) sum += values[at] * x[load_integer(width, columns, at)];
+  return sum + other;
+}
+
+SPECIALISED void spmv_by_rows(int pointer_width, int width, Value *y, Rows a, const Value *x, tl_index first,
+                              tl_index end) {
   for (tl_index row = first, start = array_get(a.pointers, first); row < end; row++) {
-    tl_index stop = array_get(a.pointers, row + 1);
-    Value sum = 0;
-    tl_each_range(at, start, stop)
-      tl_reduce_add(sum, tl_load(values + at) * tl_load(x + load_integer(width, a.columns.data, at)));
-    y[row_number(&a, row)] = sum;
+    tl_index stop = load_integer(pointer_width, a.pointers.data, row + 1);
+    y[row_number(&a, row)] = dot_row(width, a.values, a.columns.data, x, start, stop);
     start = stop;
   }
 }
 
+/* The mask comes from a table, so that a short row takes no branch on its length. */
+SPECIALISED Value sum_terms(const Value *terms, tl_index count) {
+  static const int64_t ramp[2 * SHORT_ROW] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+  Value sum = 0;
+  for (; count > SHORT_ROW; count -= SHORT_ROW, terms += SHORT_ROW)
+    tl_each(lane, SHORT_ROW) tl_reduce_add(sum, tl_load(terms + lane));
+  const int64_t *is_live = ramp + SHORT_ROW - count;
+  tl_each(lane, SHORT_ROW) {
+    Value term = tl_load(terms + lane);
+    tl_reduce_add(sum, is_live[lane] ? term : 0);
+  }
+  return sum;
+}
+
+/* When x is read out of the cache, a mispredicted row end would cancel the loads in flight. So a batch of rows is
+   multiplied in one flat loop, and summed afterwards. */
+SPECIALISED void spmv_by_batches(int width, Value *y, Rows a, const Value *x, tl_index row, tl_index end) {
+  const Value *values = a.values;
+  Value terms[BATCH + SHORT_ROW] = {0};
+  while (row < end) {
+    tl_index first = array_get(a.pointers, row), count = lesser(BATCH, a.entries - first);
+    tl_index next = array_get(a.pointers, row + 1), ahead = lesser(8 * AHEAD, a.entries - first - count);
+    if (next - first > BATCH) {
+      y[row_number(&a, row++)] = dot_row(width, values, a.columns.data, x, first, next);
+      continue;
+    }
+#pragma GCC unroll 4
+    for (tl_index at = first; at < first + count; at++) {
+      __builtin_prefetch(x + load_integer(width, a.columns.data, at + ahead));
+      terms[at - first] = values[at] * x[load_integer(width, a.columns.data, at)];
+    }
+    for (tl_index start = first; row < end && (next = array_get(a.pointers, row + 1)) <= first + count; start = next) {
+      prefetch_bytes(values + start + BATCH, 128);
+      __builtin_prefetch((const char *)a.columns.data + (start + 2 * BATCH) * width);
+      y[row_number(&a, row++)] = sum_terms(terms + (start - first), next - start);
+    }
+  }
+}
+
+SPECIALISED void spmv_of(int width, void *y, const Rows *a, const void *x, tl_index first, tl_index end) {
+  if (width >= 4 && a->entries > 8 * BATCH && is_scattered(a, 1))
+    spmv_by_batches(width, y, *a, x, first, end);
+  else
+    BY_WIDTH(a->pointers.width, spmv_by_rows, width, y, *a, x, first, end);
+}
+
 CLONED static void spmv(void *y, const Rows *a, const void *x, tl_index first, tl_index end) {
-  BY_WIDTH(a->columns.width, spmv_rows, y, a, x, first, end);
+  BY_WIDTH(a->columns.width, spmv_of, y, a, x, first, end);
 }
 
 /* ---- SpMM ---- */
 
+/* A dense operand, from the column at which a tile starts. */
+typedef struct {
+  const Value *data;
+  tl_index stride;
+  bool prefetches;
+} Dense;
+
+/* The row that an entry selects. */
+SPECIALISED const Value *fetch_row(tl_index lanes, Dense dense, const Rows *a, tl_index at) {
+  if (dense.prefetches)
+    prefetch_lanes(dense.data + array_get(a->columns, lesser(at + AHEAD, a->entries - 1)) * dense.stride, lanes);
+  return dense.data + array_get(a->columns, at) * dense.stride;
+}
+
 /* sums = one sparse row times the first `lanes` columns of a dense matrix. */
-SPECIALISED void combine_rows(tl_index lanes, Value sums[LANES], const Rows *a, tl_index row, const Value *dense,
-                              tl_index stride) {
+SPECIALISED void combine_rows(tl_index lanes, Value sums[LANES], const Rows *a, tl_index row, Dense dense) {
   const Value *values = a->values;
   tl_each(lane, lanes) sums[lane] = 0;
   for (tl_index at = array_get(a->pointers, row), end = array_get(a->pointers, row + 1); at < end; at++) {
-    prefetch_lanes(dense + array_get(a->columns, lesser(at + AHEAD, a->entries - 1)) * stride, lanes);
-    const Value *source = dense + array_get(a->columns, at) * stride;
+    const Value *source = fetch_row(lanes, dense, a, at);
     Value scale = values[at];
     tl_each(lane, lanes) sums[lane] += scale * tl_load(source + lane);
   }
 }
 
-SPECIALISED void spmm_tile(tl_index lanes, Value *c, const Rows *a, tl_index row, const Value *b, tl_index columns) {
+SPECIALISED void spmm_tile(tl_index lanes, Value *c, const Rows *a, tl_index row, Dense b) {
   Value sums[LANES];
-  combine_rows(lanes, sums, a, row, b, columns);
+  prefetch_lanes(c + 8 * b.stride, lanes);
+  /* In a band, the last entry's row is the one that is new to the cache. */
+  tl_index coming = array_get(a->pointers, lesser(row + 8, a->count));
+  if (!b.prefetches && coming > 0) prefetch_lanes(b.data + array_get(a->columns, coming - 1) * b.stride, lanes);
+  combine_rows(lanes, sums, a, row, b);
   tl_each(lane, lanes) tl_store(c + lane, sums[lane]);
 }
 
 CLONED static void spmm(void *c, const Rows *matrix, const void *dense, tl_index columns, tl_index first,
                         tl_index end) {
   Rows a = *matrix;
-  const Value *b = dense;
+  bool prefetches = is_scattered(matrix, columns);
   for (tl_index row = first; row < end; row++) {
     Value *out = (Value *)c + row_number(&a, row) * columns;
-    tl_index column = 0;
-    for (; column + LANES <= columns; column += LANES) spmm_tile(LANES, out + column, &a, row, b + column, columns);
-    if (column < columns) spmm_tile(columns - column, out + column, &a, row, b + column, columns);
+    Dense b = {dense, columns, prefetches};
+    tl_index left = columns;
+    for (; left >= LANES; left -= LANES, out += LANES, b.data += LANES) spmm_tile(LANES, out, &a, row, b);
+    if (left > 0) spmm_tile(left, out, &a, row, b);
   }
 }
 
@@ -111,48 +198,97 @@ CLONED static void sddmm(void *sample, const Walk *walk, const void *left, const
 
 /* ---- Sparse times sparse ---- */
 
-SPECIALISED void scatter_row(int width, tl_sparse_workspace *workspace, const Rows *b, tl_index row, Value scale) {
-  const Value *values = b->values;
-  Value *sums = workspace->values;
-  tl_index first = array_get(b->pointers, row), end = array_get(b->pointers, row + 1);
-  for (tl_index at = first; at < end; at++) {
-    tl_index column = tl_sparse_touch(workspace, load_integer(width, b->columns.data, at));
-    tl_store(sums + column, tl_load(sums + column) + scale * tl_load(values + at));
-  }
-}
+enum { BURST = 16, MOST_TERMS = 512 };
 
-SPECIALISED void expand_row_of(int width, tl_sparse_workspace *shared, const Rows *left, const Rows *right,
-                               tl_index row) {
+/* Products that wait to be added to the workspace. Listing them first keeps the ends of b's short rows, which no branch
+   predictor can guess, out of the loop that misses the cache. */
+typedef struct {
+  uint32_t columns[MOST_TERMS + BURST];
+  Value values[MOST_TERMS + BURST];
+} Terms;
+
+SPECIALISED void add_terms(tl_sparse_workspace *shared, const Terms *terms, tl_index count, bool lists) {
   tl_sparse_workspace workspace = *shared;
-  Rows a = *left, b = *right;
-  const Value *scales = a.values;
-  for (tl_index at = array_get(a.pointers, row), end = array_get(a.pointers, row + 1); at < end; at++) {
-    __builtin_prefetch(array_at(b.pointers, array_get(a.columns, lesser(at + 2 * AHEAD, a.entries - 1))));
-    tl_index coming = array_get(b.pointers, array_get(a.columns, lesser(at + AHEAD, a.entries - 1)));
-    __builtin_prefetch((const char *)b.columns.data + coming * width);
-    __builtin_prefetch((const char *)b.columns.data + (coming + 8) * width);
-    prefetch_lanes((const Value *)b.values + coming, 12);
-    scatter_row(width, &workspace, &b, array_get(a.columns, at), scales[at]);
+  Value *sums = workspace.values;
+#pragma GCC unroll 4
+  for (tl_index at = 0; at < count; at++) {
+    tl_index column = terms->columns[at]; // NOLINT(clang-analyzer-core.uninitialized.Assign): it loses count.
+    sums[column] += terms->values[at];
+    if (lists)
+      tl_sparse_touch(&workspace, column);
+    else
+      workspace.filled[column] = true;
   }
   shared->count = workspace.count;
 }
 
-CLONED static void expand_row(tl_sparse_workspace *workspace, const Rows *a, const Rows *b, tl_index row) {
-  BY_WIDTH(b->columns.width, expand_row_of, workspace, a, b, row);
+/* A whole burst runs on into b's next row, and the surplus is then overwritten. Only the end of b cuts one short. */
+SPECIALISED void list_burst(int width, Terms *terms, tl_index count, const Rows *b, tl_index first, Value scale) {
+  const void *columns = (const char *)b->columns.data + first * width;
+  const Value *values = (const Value *)b->values + first;
+  if (__builtin_expect(first + BURST <= b->entries, true)) {
+    tl_each(lane, BURST) terms->columns[count + lane] = load_integer(width, columns, lane);
+    tl_each(lane, BURST) terms->values[count + lane] = scale * tl_load(values + lane);
+    return;
+  }
+  for (tl_index at = 0; at < b->entries - first; at++) {
+    terms->columns[count + at] = load_integer(width, columns, at);
+    terms->values[count + at] = scale * values[at];
+  }
+}
+
+/* Fetches, in two stages, the rows of b that coming entries of a select. */
+SPECIALISED void prefetch_terms(int width, const Rows *a, const Rows *b, tl_index at) {
+  if (at + 2 * AHEAD >= a->entries) return;
+  __builtin_prefetch(array_at(b->pointers, array_get(a->columns, at + 2 * AHEAD)));
+  tl_index first = array_get(b->pointers, array_get(a->columns, at + AHEAD));
+  prefetch_bytes((const char *)b->columns.data + first * width, 128);
+  prefetch_lanes((const Value *)b->values + first, BURST);
+}
+
+SPECIALISED Span expand_row_of(int width, tl_sparse_workspace *workspace, Rows a, Rows b, tl_index row,
+                               bool prefetches) {
+  Terms terms;
+  Span span = {PTRDIFF_MAX, 0};
+  tl_index count = 0;
+  for (tl_index at = array_get(a.pointers, row), end = array_get(a.pointers, row + 1); at < end; at++) {
+    if (prefetches) prefetch_terms(width, &a, &b, at);
+    Value scale = ((const Value *)a.values)[at];
+    tl_index inner = array_get(a.columns, at), first = array_get(b.pointers, inner),
+             stop = array_get(b.pointers, inner + 1);
+    if (first == stop) continue;
+    span.first = lesser(span.first, load_integer(width, b.columns.data, first));
+    span.end = greater(span.end, load_integer(width, b.columns.data, stop - 1) + 1);
+    for (; first < stop; first += BURST) {
+      if (count >= MOST_TERMS) add_terms(workspace, &terms, count, true), count = 0;
+      list_burst(width, &terms, count, &b, first, scale);
+      count += lesser(stop - first, BURST);
+    }
+  }
+  if (workspace->count == 0 && count > 0 && span.end - span.first <= count) {
+    add_terms(workspace, &terms, count, false);
+    return span;
+  }
+  add_terms(workspace, &terms, count, true);
+  return (Span){0, 0};
+}
+
+CLONED static Span expand_row(tl_sparse_workspace *workspace, const Rows *a, const Rows *b, tl_index row,
+                              bool prefetches) {
+  return BY_WIDTH(b->columns.width, expand_row_of, workspace, *a, *b, row, prefetches);
 }
 
 /* ---- MTTKRP ---- */
 
 /* A fibre's entries share a row of the middle factor, so it multiplies their sum once. */
 SPECIALISED void mttkrp_tile(tl_index lanes, Value *out, const Rows *slices, const Rows *fibres, tl_index slice,
-                             const Value *middle, const Value *inner, tl_index columns) {
+                             Dense middle, Dense inner) {
   Value totals[LANES], sums[LANES];
   tl_each(lane, lanes) totals[lane] = 0;
   for (tl_index fibre = array_get(slices->pointers, slice), end = array_get(slices->pointers, slice + 1); fibre < end;
        fibre++) {
-    prefetch_lanes(middle + array_get(slices->columns, lesser(fibre + AHEAD, slices->entries - 1)) * columns, lanes);
-    const Value *factor = middle + array_get(slices->columns, fibre) * columns;
-    combine_rows(lanes, sums, fibres, fibre, inner, columns);
+    const Value *factor = fetch_row(lanes, middle, slices, fibre);
+    combine_rows(lanes, sums, fibres, fibre, inner);
     tl_each(lane, lanes) totals[lane] += sums[lane] * tl_load(factor + lane);
   }
   tl_each(lane, lanes) tl_store(out + lane, totals[lane]);
@@ -161,14 +297,14 @@ SPECIALISED void mttkrp_tile(tl_index lanes, Value *out, const Rows *slices, con
 CLONED static void mttkrp(void *result, const Rows *outer_rows, const Rows *inner_rows, const void *middle_factor,
                           const void *inner_factor, tl_index columns, tl_index first, tl_index end) {
   Rows slices = *outer_rows, fibres = *inner_rows;
-  const Value *middle = middle_factor, *inner = inner_factor;
+  bool prefetches = is_scattered(outer_rows, columns) || is_scattered(inner_rows, columns);
   for (tl_index slice = first; slice < end; slice++) {
     Value *out = (Value *)result + row_number(&slices, slice) * columns;
-    tl_index column = 0;
-    for (; column + LANES <= columns; column += LANES)
-      mttkrp_tile(LANES, out + column, &slices, &fibres, slice, middle + column, inner + column, columns);
-    if (column < columns)
-      mttkrp_tile(columns - column, out + column, &slices, &fibres, slice, middle + column, inner + column, columns);
+    Dense middle = {middle_factor, columns, prefetches}, inner = {inner_factor, columns, prefetches};
+    tl_index left = columns;
+    for (; left >= LANES; left -= LANES, out += LANES, middle.data += LANES, inner.data += LANES)
+      mttkrp_tile(LANES, out, &slices, &fibres, slice, middle, inner);
+    if (left > 0) mttkrp_tile(left, out, &slices, &fibres, slice, middle, inner);
   }
 }
 

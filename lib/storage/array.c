@@ -1,5 +1,7 @@
 #include "array.h"
 
+#include <malloc.h>
+
 SPECIALISED void convert(int from_width, int to_width, void *restrict to, const void *restrict from, tl_index count) {
   if (from_width == to_width) return;
   for (tl_index at = 0; at < count; at++) store_integer(to_width, to, at, load_integer(from_width, from, at));
@@ -35,6 +37,12 @@ Status trowel_array_reshape(Array *array, tl_index count, tl_index capacity, int
   return TL_SPARSE_OK;
 }
 
+Status trowel_array_trim(Array *array, tl_index count) {
+  size_t bytes = count * array->width;
+  if (array->data && malloc_usable_size(array->data) <= bytes + bytes / 4) return TL_SPARSE_OK;
+  return trowel_array_reshape(array, count, count, array->width);
+}
+
 SPECIALISED void gather(int width, void *to, const void *from, const uint64_t *positions, uint64_t mask,
                         tl_index count) {
 #pragma GCC unroll 4
@@ -45,7 +53,6 @@ void trowel_array_gather(Array to, Array from, const uint64_t *positions, uint64
   BY_ANY_WIDTH(from.width, gather, to.data, from.data, positions, mask, count);
 }
 
-/* The comparisons are in the elements' own type, so that a vector holds as many as it can. */
 #define DEFINE_RANGE(name, type)                             \
   SPECIALISED Range name(const type *data, tl_index count) { \
     type least = data[0], most = data[0];                    \
@@ -55,21 +62,19 @@ void trowel_array_gather(Array to, Array from, const uint64_t *positions, uint64
     }                                                        \
     return (Range){least, most};                             \
   }
-DEFINE_RANGE(range_8, uint8_t)
-DEFINE_RANGE(range_16, uint16_t)
-DEFINE_RANGE(range_32, uint32_t)
-DEFINE_RANGE(range_64, uint64_t)
+FOR_EACH_INTEGER(DEFINE_RANGE, range)
 
 CLONED static Range find_range(Array array, tl_index count) {
-  switch (array.width) {
-  case 1: return range_8(array.data, count);
-  case 2: return range_16(array.data, count);
-  case 4: return range_32(array.data, count);
-  default: return range_64(array.data, count);
-  }
+  return BY_INTEGER(array.width, range, array.data, count);
 }
 
 Range trowel_array_range(Array array, tl_index count) { return count ? find_range(array, count) : (Range){0, 0}; }
+
+tl_index trowel_array_spread(Array array, tl_index count) {
+  enum { SAMPLE = 128 };
+  Range range = trowel_array_range(array_from(array, count / 2), lesser(count - count / 2, SAMPLE));
+  return range.most - range.least;
+}
 
 tl_index trowel_array_search(Array array, tl_index first, tl_index end, tl_index wanted) {
   while (first < end) {

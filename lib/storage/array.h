@@ -23,6 +23,16 @@ enum { TILE = BLOCK_SIZE(512, 8) };
 #define BY_ANY_WIDTH(width, function, ...) \
   ((width) == 16 ? function(16, __VA_ARGS__) : BY_WIDTH(width, function, __VA_ARGS__))
 
+/* For loops that must compute in the elements' own type, so that a vector holds as many as it can:
+   define(name_1, uint8_t) and so on, and a call of the one for a width. */
+#define FOR_EACH_INTEGER(define, name) \
+  define(name##_1, uint8_t) define(name##_2, uint16_t) define(name##_4, uint32_t) define(name##_8, uint64_t)
+#define BY_INTEGER(width, name, ...)      \
+  ((width) == 4   ? name##_4(__VA_ARGS__) \
+   : (width) == 2 ? name##_2(__VA_ARGS__) \
+   : (width) == 8 ? name##_8(__VA_ARGS__) \
+                  : name##_1(__VA_ARGS__))
+
 SPECIALISED uint64_t load_integer(int width, const void *data, tl_index at) {
   return tl_sparse_at((tl_sparse_view){.data = data, .bits = 8 * width}, at);
 }
@@ -79,6 +89,9 @@ static inline Status array_allocate_zeros(Array *array, tl_index count, int widt
 /* Makes the array its own memory, of this width and capacity, and keeps its first `count` elements. */
 Status trowel_array_reshape(Array *array, tl_index count, tl_index capacity, int width);
 
+/* Gives back the memory past `count` elements of an array that owns it, unless that is little. */
+Status trowel_array_trim(Array *array, tl_index count);
+
 /* Copies elements, widening or narrowing integers. Arrays of one width may overlap. */
 void trowel_array_copy(Array to, Array from, tl_index count);
 
@@ -91,6 +104,9 @@ typedef struct {
 
 /* {0, 0} if there are no elements. */
 Range trowel_array_range(Array array, tl_index count);
+
+/* How far apart neighbouring elements are, going by a sample. It decides whether prefetching is worth its cost. */
+tl_index trowel_array_spread(Array array, tl_index count);
 
 /* The first position in [first, end) of a sorted array whose element is at least `wanted`, or else `end`. */
 tl_index trowel_array_search(Array array, tl_index first, tl_index end, tl_index wanted);

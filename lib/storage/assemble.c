@@ -7,32 +7,44 @@
 
 /* ---- Duplicates ---- */
 
-/* The first entry from `first` on that takes this step from the one before it, or else the count. */
-static tl_index find_step(const Entries *entries, tl_index first, int step) {
-  for (tl_index length = 32; first < entries->count; first += length, length = 2 * length) {
-    int8_t steps[TILE];
-    length = lesser(lesser(length, TILE), entries->count - first);
-    trowel_entries_compare(entries, 0, entries->rank, first, length, steps);
-    const int8_t *found = memchr(steps, step, length);
-    if (found) return first + (found - steps);
+/* Sums the run of duplicates that starts with entry `head`, and sets *end to the entry after it. */
+static Status sum_run(const Entries *entries, tl_index head, tl_index *end) {
+  for (*end = head + 2; *end < entries->count; ++*end) {
+    int level = entries->rank - 1;
+    while (level >= 0 && array_get(entries->columns[level], *end) == array_get(entries->columns[level], head)) level--;
+    if (level >= 0) break;
   }
-  return entries->count;
+  Array run = array_from(entry_values(entries), head);
+  Status status = trowel_sum_values(entries->type, run.data, run, *end - head);
+  return status == TL_SPARSE_OK ? status : FAIL(status, "summing duplicate entries: %s", tl_sparse_message());
+}
+
+/* Keeps the entries [first, end) by moving them down to follow the `kept` before them. */
+static void keep(const Entries *entries, tl_index *kept, tl_index first, tl_index end) {
+  for (const Array *column = entries->columns; *kept < first && column <= entries->columns + entries->rank; column++)
+    memmove(array_at(*column, *kept), array_at(*column, first), (end - first) * column->width);
+  *kept += end - first;
 }
 
 static Status sum_duplicates(Entries *entries) {
-  Array values = entry_values(entries);
-  tl_index kept = 0;
-  for (tl_index first = 0; first < entries->count;) {
-    /* The entries up to `repeat` are distinct, and those from there up to `next` repeat the last of them. */
-    tl_index repeat = find_step(entries, first + 1, STEP_NONE), next = find_step(entries, repeat, STEP_UP);
-    Array run = array_from(values, repeat - 1);
-    Status status = next > repeat ? trowel_sum_values(entries->type, run.data, run, next - repeat + 1) : TL_SPARSE_OK;
-    if (status != TL_SPARSE_OK) return FAIL(status, "summing duplicate entries: %s", tl_sparse_message());
-    for (Array *column = entries->columns; kept < first && column <= entries->columns + entries->rank; column++)
-      trowel_array_copy(array_from(*column, kept), array_from(*column, first), repeat - first);
-    kept += repeat - first;
-    first = next;
+  tl_index kept = 0, waiting = 0; /* The entries from `waiting` on are still where they were. */
+  for (tl_index first = 1; first < entries->count; first = greater(first + TILE, waiting + 1)) {
+    int8_t steps[TILE];
+    tl_index count = lesser(TILE, entries->count - first);
+    trowel_entries_compare(entries, 0, entries->rank, first, count, steps);
+    for (tl_index at = 0; at < count; at = waiting + 1 - first) {
+      const int8_t *repeat = memchr(steps + at, STEP_NONE, count - at);
+      if (!repeat) break;
+      tl_index head = first + (repeat - steps) - 1, end;
+      TRY(sum_run(entries, head, &end));
+      keep(entries, &kept, waiting, head + 1);
+      waiting = end;
+    }
+    tl_index distinct_end = greater(first + count - 1, waiting); /* The tile's last entry may start a run. */
+    keep(entries, &kept, waiting, distinct_end);
+    waiting = distinct_end;
   }
+  keep(entries, &kept, waiting, entries->count);
   entries->count = kept;
   return TL_SPARSE_OK;
 }
@@ -144,7 +156,7 @@ static Status build_last_group(tl_sparse *tensor, Entries *entries, int level, A
   TRY(trowel_array_reshape(starts, parents + 1, parents + 1, width));
   entries->capacity = count;
   for (Array *column = entries->columns + level; column <= entries->columns + entries->rank; column++)
-    TRY(trowel_array_reshape(column, count, count, column->width));
+    TRY(trowel_array_trim(column, count));
   tensor->levels[level].pointers = array_take(starts);
   for (; level < entries->rank; level++) {
     tensor->levels[level].positions = count;

@@ -20,16 +20,24 @@ Status trowel_entries_reserve(Entries *entries, tl_index count) {
   return TL_SPARSE_OK;
 }
 
-SPECIALISED void compare_column(int width, const void *restrict column, tl_index count, int8_t *restrict steps) {
-  for (tl_index at = 0; at < count; at++) {
-    uint64_t before = load_integer(width, column, at - 1), here = load_integer(width, column, at);
-    int8_t step = (here > before) - (here < before);
-    steps[at] = step ? step : steps[at];
-  }
+Status trowel_entries_reserve_ahead(Entries *entries, tl_index count, double growth) {
+  enum { MOST_GROWTH = 256 };
+  if (count <= entries->capacity || growth <= 1) return trowel_entries_reserve(entries, count);
+  return trowel_entries_reserve(entries, (tl_index)(1.1 * (growth < MOST_GROWTH ? growth : MOST_GROWTH) * count));
 }
 
+#define DEFINE_COMPARE(name, type)                                                             \
+  SPECIALISED void name(const type *restrict column, tl_index count, int8_t *restrict steps) { \
+    for (tl_index at = 0; at < count; at++) {                                                  \
+      int8_t step = steps[at];                                                                 \
+      step = column[at] > column[at - 1] ? STEP_UP : step;                                     \
+      steps[at] = column[at] < column[at - 1] ? STEP_DOWN : step;                              \
+    }                                                                                          \
+  }
+FOR_EACH_INTEGER(DEFINE_COMPARE, compare)
+
 CLONED static void compare_level(Array column, tl_index count, int8_t *steps) {
-  BY_WIDTH(column.width, compare_column, column.data, count, steps);
+  BY_INTEGER(column.width, compare, column.data, count, steps);
 }
 
 void trowel_entries_compare(const Entries *entries, int first_level, int end_level, tl_index first, tl_index count,

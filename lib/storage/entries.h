@@ -21,6 +21,10 @@ void trowel_entries_free(Entries *entries);
 /* Makes room for `count` entries in all. The capacity at least doubles when it grows. */
 Status trowel_entries_reserve(Entries *entries, tl_index count);
 
+/* The same for a list that will be about `growth` times as long when it is done. Growing a large block is slow, so this
+   reserves for the end at once, within reason; memory that is never touched costs nothing. */
+Status trowel_entries_reserve_ahead(Entries *entries, tl_index count, double growth);
+
 /* Sets steps[k] to how entry first + k compares with the one before it on the levels [first_level, end_level).
    `first` is at least 1. */
 enum { STEP_DOWN = -1, STEP_NONE, STEP_UP };

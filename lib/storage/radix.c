@@ -1,7 +1,7 @@
 /* A least-significant-digit radix sort for keys that fit in the cache. */
 #include "entries.h"
 
-enum { FEW_KEYS = 20, MAX_DIGIT_BITS = 11 };
+enum { FEW_KEYS = 20, MAX_DIGIT_BITS = 12 };
 
 static void insertion_sort(uint64_t *keys, tl_index count) {
   for (tl_index next = 1; next < count; next++) {

@@ -123,4 +123,9 @@ Status trowel_workspace_new(tl_sparse_workspace **result, tl_sparse_type type, t
 /* Moves the filled coordinates and values out, in order, and leaves the workspace clear. */
 void trowel_workspace_drain(tl_sparse_workspace *workspace, Array coordinates, Array values);
 
+/* The same by the flags alone, when all that is filled lies in [first, end). Returns the count. Both arrays need room
+   for the whole range. */
+tl_index trowel_workspace_sweep(tl_sparse_workspace *workspace, tl_index first, tl_index end, Array coordinates,
+                                Array values);
+
 #endif

@@ -1,14 +1,15 @@
 /* CSR to CSC and back by one counting sort, which needs no list of entries. The names are those of CSR to CSC. */
 #include "tensor.h"
 
-enum { GRAIN = 1 << 14, AHEAD = 24 };
+enum { GRAIN = 1 << 14, AHEAD = 32, NEARBY_COLUMNS = 1 << 11 };
 
 typedef struct {
   tl_sparse *tensor;
   const tl_sparse *source;
   tl_index count, columns;
   int parts;
-  uint32_t *places; /* [part][column]: first a count, then where that part's next entry goes. */
+  bool is_scattered; /* The places being written do not stay in the cache. */
+  uint32_t *places;  /* [part][column]: first a count, then where that part's next entry goes. */
 } Transposition;
 
 bool trowel_can_transpose(const tl_sparse *tensor, const tl_sparse *source) {
@@ -41,37 +42,58 @@ static void turn_counts_into_places(uint32_t *places, tl_index columns, int part
     }
 }
 
-SPECIALISED void move_tile(int index_width, int value_width, const Transposition *job, uint32_t *places,
-                           const Walk *walk) {
-  const uint64_t *rows = walk->coordinates[job->source->encoding.order[0]];
-  const uint64_t *columns = walk->coordinates[job->source->encoding.order[1]];
-  const void *from = array_at(job->source->values, walk->first);
-  void *indices = job->tensor->levels[1].indices.data, *values = job->tensor->values.data;
-#pragma GCC unroll 2
-  for (tl_index at = 0, count = walk->count; at < count; at++) {
-    tl_index place = places[columns[at]]++;
-    store_integer(index_width, indices, place, rows[at]);
-    move_element(value_width, values, place, from, at);
+typedef struct {
+  const Transposition *job;
+  uint32_t *places;
+  tl_index first, end;
+} Stretch;
+
+SPECIALISED void move_rows(int column_width, int row_width, int value_width, bool prefetches, Stretch stretch) {
+  const tl_sparse *source = stretch.job->source, *tensor = stretch.job->tensor;
+  Array pointers = source->levels[1].pointers;
+  const void *columns = source->levels[1].indices.data, *from = source->values.data;
+  char *rows = tensor->levels[1].indices.data, *values = tensor->values.data;
+  tl_index row = trowel_array_search(pointers, 0, source->levels[0].positions, stretch.first + 1) - 1;
+  for (tl_index at = stretch.first; at < stretch.end; row++) {
+    __builtin_prefetch((const char *)from + (at + 8 * AHEAD) * value_width);
+    for (tl_index stop = lesser(array_get(pointers, row + 1), stretch.end); at < stop; at++) {
+      if (prefetches) {
+        __builtin_prefetch(stretch.places + load_integer(column_width, columns, at + 2 * AHEAD), 1);
+        tl_index coming = stretch.places[load_integer(column_width, columns, at + AHEAD)];
+        __builtin_prefetch(rows + coming * row_width, 1);
+        __builtin_prefetch(values + coming * value_width, 1);
+      }
+      tl_index place = stretch.places[load_integer(column_width, columns, at)]++;
+      store_integer(row_width, rows, place, row);
+      move_element(value_width, values, place, from, at);
+    }
   }
 }
 
-SPECIALISED void move_tile_of(int value_width, const Transposition *job, uint32_t *places, const Walk *walk) {
-  BY_WIDTH(job->tensor->levels[1].indices.width, move_tile, value_width, job, places, walk);
+SPECIALISED void move_sized(int row_width, int value_width, bool prefetches, Stretch stretch) {
+  BY_WIDTH(stretch.job->source->levels[1].indices.width, move_rows, row_width, value_width, prefetches, stretch);
+}
+
+SPECIALISED void move_stretch(int value_width, bool prefetches, Stretch stretch) {
+  BY_WIDTH(stretch.job->tensor->levels[1].indices.width, move_sized, value_width, prefetches, stretch);
 }
 
 static Status move_part(void *context, int part) {
   const Transposition *job = context;
-  Walk walk;
-  trowel_walk_start(&walk, job->source, share_start(job->count, part, job->parts),
-                    share_start(job->count, part + 1, job->parts));
-  while (trowel_walk_next(&walk))
-    BY_ANY_WIDTH(job->source->values.width, move_tile_of, job, job->places + part * job->columns, &walk);
+  uint32_t *places = job->places + part * job->columns;
+  tl_index first = share_start(job->count, part, job->parts), end = share_start(job->count, part + 1, job->parts);
+  tl_index middle = job->is_scattered ? greater(first, end - 2 * AHEAD) : first;
+  BY_ANY_WIDTH(job->source->values.width, move_stretch, true, (Stretch){job, places, first, middle});
+  BY_ANY_WIDTH(job->source->values.width, move_stretch, false, (Stretch){job, places, middle, end});
   return TL_SPARSE_OK;
 }
 
 Status trowel_transpose(tl_sparse *tensor, const tl_sparse *source) {
-  Transposition job = {tensor, source, tl_sparse_count(source), level_size(tensor, 0), 0, NULL};
-  job.parts = trowel_count_parts(job.count, greater(GRAIN, job.columns));
+  Transposition job = {tensor, source, tl_sparse_count(source), .columns = level_size(tensor, 0)};
+  tl_index spread = trowel_array_spread(source->levels[1].indices, job.count);
+  job.is_scattered = spread > NEARBY_COLUMNS;
+  /* Threads that scatter write to the same lines, which only pays once those are out of the cache anyway. */
+  job.parts = trowel_count_parts(job.count, greater(job.is_scattered ? 8 * GRAIN : GRAIN, job.columns));
   Level *level = &tensor->levels[1];
   tensor->levels[0].positions = job.columns;
   level->positions = job.count;

@@ -60,6 +60,12 @@ Status trowel_cast_values(tl_sparse_type to_type, Array to, tl_sparse_type from_
 }
 
 Status trowel_sum_values(tl_sparse_type type, void *sum, Array values, tl_index count) {
+  if (type == TL_SPARSE_F64) {
+    double total = *(const double *)values.data;
+    for (tl_index at = 1; at < count; at++) total += ((const double *)values.data)[at];
+    *(double *)sum = total;
+    return TL_SPARSE_OK;
+  }
   Scalar total = load_scalar(type, values.data);
   tl_index wraps = 0;
   for (tl_index at = 1; at < count; at++) {

@@ -136,6 +136,46 @@ static void spgemm_is_right(void) {
   }
 }
 
+/* Operands that spread past the cache take the paths that prefetch. Some rows are longer than any batch. */
+static void wide_matrices_are_right(void) {
+  enum { SIZE = 600000 };
+  for (tl_sparse_type type = TL_SPARSE_F64; type <= TL_SPARSE_C64; type++) {
+    note("%s", tl_sparse_type_name(type));
+    Model a = random_model(2, type, (tl_index[]){3000, SIZE}, 20000);
+    for (int at = 0; at < 3000; at++) a.entries[at].coordinates[0] = 1 + at * at / 300000 * 90;
+    tl_sparse_encoding encoding = type % 2 ? tl_sparse_csr() : tl_sparse_dcsr();
+    normalise(&a, &encoding);
+    tl_sparse *matrix = tensor_of(&a, &encoding);
+    void *factors[] = {random_dense(type, 3000 * 2), random_dense(type, SIZE * 2)};
+    for (int columns = 1; columns <= 2; columns++) {
+      OK(tl_sparse_spmm(factors[0], matrix, factors[1], columns, type));
+      check_contraction(&a, 0, factors, columns);
+    }
+    free(factors[0]), free(factors[1]), free(a.entries);
+    tl_sparse_release(matrix);
+  }
+}
+
+/* Rows of every length, so that the workspace sorts in each of its ways. */
+static void products_with_long_rows_are_right(void) {
+  static const tl_index widths[] = {300, 5000, 65536, 65537, 100000};
+  tl_sparse_encoding csr = tl_sparse_csr();
+  for (int at = 0; at < COUNT(widths); at++) {
+    note("width %td", widths[at]);
+    Model a = random_model(2, TL_SPARSE_F64, (tl_index[]){60, 600}, 600);
+    Model b = random_model(2, TL_SPARSE_F64, (tl_index[]){600, widths[at]}, 15000);
+    for (int entry = 0; entry < 600; entry++) a.entries[entry].coordinates[0] /= 1 + entry % 8;
+    for (int entry = 0; entry < 100; entry++) b.entries[entry].coordinates[1] = entry % 2 * (widths[at] - 1);
+    normalise(&b, &csr);
+    tl_sparse *left = tensor_of(&a, &csr), *right = tensor_of(&b, &csr), *result;
+    Model product = multiply_models(&a, &b);
+    OK(tl_sparse_spgemm(&result, left, right, NULL));
+    check_matches(result, &product);
+    tl_sparse_release(left), tl_sparse_release(right), tl_sparse_release(result);
+    free(a.entries), free(b.entries), free(product.entries);
+  }
+}
+
 static void infinities_reach_only_their_own_rows(void) {
   tl_sparse *matrix;
   tl_sparse_encoding csr = tl_sparse_csr();
@@ -148,9 +188,9 @@ static void infinities_reach_only_their_own_rows(void) {
 
 static void threads_do_not_change_the_bits(void) {
 #ifdef _OPENMP
-  enum { SIZE = 3000 };
+  enum { SIZE = 100000 };
   static double x[SIZE], y[2][SIZE];
-  Model model = random_model(2, TL_SPARSE_F64, (tl_index[]){SIZE, SIZE}, 60000);
+  Model model = random_model(2, TL_SPARSE_F64, (tl_index[]){3000, SIZE}, 60000);
   tl_sparse_encoding csr = tl_sparse_csr();
   tl_sparse *matrix = tensor_of(&model, &csr);
   for (int at = 0; at < SIZE; at++) x[at] = 1.0 / (at + 3);
@@ -191,6 +231,8 @@ void test_kernels(void) {
   RUN(sddmm_is_right);
   RUN(mttkrp_is_right);
   RUN(spgemm_is_right);
+  RUN(wide_matrices_are_right);
+  RUN(products_with_long_rows_are_right);
   RUN(infinities_reach_only_their_own_rows);
   RUN(threads_do_not_change_the_bits);
   RUN(bad_operands_are_named);

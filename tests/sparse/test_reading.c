@@ -77,6 +77,37 @@ static void ordinary_spellings_read_the_same(void) {
     check_reads_as(spellings[at], defaults, "2x3 f64: (0,0)=1.5 (0,2)=0.45 (1,1)=150");
 }
 
+static char *append_random_digits(char *to, tl_index count) {
+  for (bool is_zero = random_below(4) == 0; count > 0; count--, is_zero &= random_below(8) != 0)
+    *to++ = is_zero ? '0' : '0' + random_below(10);
+  return to;
+}
+
+static void reals_round_as_the_c_library_does(void) {
+  enum { NUMBERS = 100000 };
+  static char spellings[NUMBERS][64];
+  FILE *file = fopen("in", "w");
+  CHECK(file);
+  fprintf(file, "%s1 %d %d\n", REAL, NUMBERS, NUMBERS);
+  for (int at = 0; at < NUMBERS; at++) {
+    char *end = append_random_digits(stpcpy(spellings[at], at % 2 ? "-" : ""), 1 + random_below(at % 3 ? 1 : 22));
+    if (random_below(8)) end = append_random_digits(stpcpy(end, "."), random_below(26));
+    if (random_below(2)) sprintf(end, at % 5 ? "e%td" : "E%+04td", 12 - random_below(at % 7 ? 60 : 350));
+    fprintf(file, "1 %d %s\n", at + 1, spellings[at]);
+  }
+  fclose(file);
+  tl_sparse *doubles, *floats;
+  OK(tl_sparse_read(&doubles, "in", NULL));
+  OK(tl_sparse_read(&floats, "in", &(tl_sparse_read_options){.type = TL_SPARSE_F32}));
+  for (int at = 0; at < NUMBERS; at++) {
+    note("%s", spellings[at]);
+    CHECK(((double *)tl_sparse_values(doubles))[at] == strtod(spellings[at], NULL));
+    CHECK(((float *)tl_sparse_values(floats))[at] == strtof(spellings[at], NULL));
+  }
+  tl_sparse_release(doubles);
+  tl_sparse_release(floats);
+}
+
 static void lines_may_be_long_up_to_the_limit(void) {
   enum { LONG = 3 << 20, TOO_LONG = 70 << 20 };
   char *text = allocate_zeros(TOO_LONG + 100, 1);
@@ -91,6 +122,7 @@ static void faults_give_the_line_and_cause(void) {
   static const char *const malformed[][2] = {
       {"", "in:1: the file has neither a header nor entries"},
       {"\xff\xfe%", "in:1: the file is in UTF-16"},
+      {"1 1 1\r2 2 2\r", "in:1: lines end in a bare carriage return"},
       {"row column value\n", "in:1: neither a Matrix Market banner nor FROSTT data"},
       {BANNER "coordinate real\n", "in:1: the banner ends where general, "},
       {BANNER "sparse real general\n", "in:1: the banner has 'sparse' where coordinate or array should be"},
@@ -261,6 +293,7 @@ static void progress_rises_and_can_cancel(void) {
 void test_reading(void) {
   RUN(every_kind_of_file_is_read);
   RUN(ordinary_spellings_read_the_same);
+  RUN(reals_round_as_the_c_library_does);
   RUN(lines_may_be_long_up_to_the_limit);
   RUN(faults_give_the_line_and_cause);
   RUN(values_take_the_type_asked_for);
