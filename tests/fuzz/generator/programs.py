@@ -197,11 +197,10 @@ def kernel_body(scope: Scope) -> list[Node]:
     return program(scope, [choose_axis(scope, capacity) for capacity in shape])
 
 
-def generate(seed: int, maths: Sequence[str]) -> Kernel:
-    """The kernel of a seed. `maths` names the one-argument functions that it may call."""
+def generate(seed: int) -> Kernel:
     for attempt in count():
         dice = Builder(f"{seed}.{attempt}")
-        dice.start(maths)
+        dice.start()
         try:
             body = block(kernel_body(Scope(dice)))
         except TooLarge:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 from dataclasses import dataclass, field, replace
-from typing import Callable, Mapping, Sequence, TypeVar
+from typing import Callable, Mapping, TypeVar
 
 from .kernel import DOUBLE, FLOAT, INT32, MAX_BUFFERS, MAX_SCALARS, SIGNED, UINT8, UNSIGNED, Buffer, Scalar, Type
 from .tree import Node, integer
@@ -22,8 +22,7 @@ class TooLarge(Exception):
 class Builder(random.Random):
     """The state of one kernel while it is generated."""
 
-    def start(self, maths: Sequence[str]) -> None:
-        self.maths = maths
+    def start(self) -> None:
         self.main_type = self.choice(TYPES)
         self.index_type = self.pick({"int": 10, "tl_index": 10, "unsigned": 1, "size_t": 1})
         self.is_exact = self.chance(0.45)  # It may fold floats in any order, so it keeps them whole.

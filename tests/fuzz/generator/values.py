@@ -7,6 +7,7 @@ from .kernel import FLOAT, Type
 from .scope import Scope, Tile
 from .tree import Node, fill, pointer
 
+MATHS = "exp exp2 expm1 log log2 log1p sin cos tanh erf sigmoid sqrt rsqrt floor ceil round abs".split()
 LIBM = ["sqrt", "fabs", "floor", "ceil", "rint", "trunc", "exp", "sin"]
 
 
@@ -117,7 +118,7 @@ def real_operation(scope: Scope, element: Type, left: Node, right: Node) -> Node
         (1, lambda: typed(element, "(-{} + fabs{}({}))", left, suffix, right)),
         (1.5 * inexact, lambda: typed(element, "({} / {})", left, right)),
         (0.7 * inexact, lambda: typed(element, "{}{}({})", dice.choice(LIBM), suffix, left)),
-        (1.5 * inexact, lambda: typed(element, "{}(({}){})", dice.choice(dice.maths), element.name, left)),
+        (1.5 * inexact, lambda: typed(element, "tl_{}(({}){})", dice.choice(MATHS), element.name, left)),
     )
 
 
