@@ -62,7 +62,8 @@ def check_into(outcomes: list[Outcome], toolchain: Toolchain, kernels: dict[int,
         loops[int(line)] = loops.get(int(line), reason) and reason
     for verdict in toolchain.run(SOURCE, folder):
         outcome = outcomes[int(verdict.kernel)]
-        outcome.fault, outcome.inputs = verdict.fault, verdict.inputs
+        confessions = (f"does not compile: {reason}" for reason in outcome.loops.values() if "faulty plan" in reason)
+        outcome.fault, outcome.inputs = verdict.fault or next(confessions, ""), verdict.inputs
 
 
 def check(toolchain: Toolchain, kernels: Sequence[Kernel]) -> list[Outcome]:

@@ -7,3 +7,10 @@ FUZZ_SEED ?= $(shell date +%s)00
 .PHONY: fuzz
 fuzz: $(PLUGIN)
 	BUILD='$(BUILD)' GCC='$(GCC)' tests/fuzz/fuzz --seed $(FUZZ_SEED) --seconds $(FUZZ_SECONDS) $(FUZZ_FLAGS)
+
+# Whether the fuzzer notices each of a list of broken rewrites, and whether the C core is clean under ASan and UBSan.
+.PHONY: fuzz-broken fuzz-sanitized
+fuzz-broken:
+	GCC='$(GCC)' tests/fuzz/altered
+fuzz-sanitized:
+	GCC='$(GCC)' tests/fuzz/altered sanitized --count 500
