@@ -209,6 +209,11 @@ static Scope *own_scope(const Loop *loop, const Carried *carried) {
   return own;
 }
 
+bool is_plain_reduction(const Loop *loop, Carried *carried) {
+  bool is_ordered;
+  return is_reduction(loop, &(Role){.carried = carried}, own_scope(loop, carried), &is_ordered);
+}
+
 /* Tries the role as the key of a selection, with every role that depends on it as a payload. */
 static bool leads_selection(const Loop *loop, Roles roles, Role *key, Scope *own) {
   if ((key->fold.op != OP_MIN && key->fold.op != OP_MAX) || is_observed(loop, own)) return false;

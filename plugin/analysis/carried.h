@@ -35,6 +35,9 @@ typedef LIST(Role *) Roles;
 /* One role for each carried value, in order. Declines a loop in which a lane needs the one before it. */
 Roles find_roles(const Loop *loop);
 
+/* Whether the loop only folds terms into the value, in any order, and looks at it nowhere. */
+bool is_plain_reduction(const Loop *loop, Carried *carried);
+
 bool as_fold(const Carried *carried, Node *next, Fold *fold);
 
 /* The value that `op` leaves everything unchanged with. */

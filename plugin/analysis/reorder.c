@@ -79,7 +79,9 @@ Node *is_nest_independent(const Statement *nest) {
       spend(1);
       if (!is_access(other) || base_of(other->address) != base_of(store->statement->address)) continue;
       Node *apart = keep_to_their_row(nest->loop, store, path) ?: fields_are_apart(box, store, other);
-      if (!apart && other != store->statement) apart = are_apart(box, store->statement, other);
+      Node *elsewhere =
+          same_address(other->address, store->statement->address) ? NULL : are_apart(box, store->statement, other);
+      if (elsewhere) apart = apart ? either(apart, elsewhere) : elsewhere;
       if (!apart) return NULL;
       condition = both(condition, apart);
     }

@@ -39,6 +39,8 @@ bool has_masked_access(Type type) {
          direct_internal_fn_supported_p(IFN_MASK_STORE, types, OPTIMIZE_FOR_SPEED);
 }
 
+bool has_gather(Type type) { return is_x86 && has_wide_integers() && !checks_memory() && type.bits >= 32; }
+
 bool inputs_may_alias(const Node *first, const Node *second) {
   return ptr_derefs_may_alias_p(static_cast<tree>(first->handle), static_cast<tree>(second->handle));
 }
@@ -114,6 +116,7 @@ void describe_target(function *fun) {
   target.is_threaded = cgraph_node::get(fun->decl)->parallelized_function;
   target.has_operation = has_operation;
   target.has_masked_access = has_masked_access;
+  target.has_gather = has_gather;
   target.inputs_may_alias = inputs_may_alias;
   target.sites_may_alias = sites_may_alias;
   target.load_may_see_store = load_may_see_store;

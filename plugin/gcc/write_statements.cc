@@ -28,6 +28,17 @@ tree Builder::load_under_mask_register(Type type, tree address, tree mask) {
   return cast(write_type(type), call(builtin, {address, zeros, mask_bits(truth_type(type), mask)}));
 }
 
+tree Builder::gather(Type type, tree address, tree indices, tree mask) {
+  bool has_mask_register = !VECTOR_MODE_P(TYPE_MODE(TREE_TYPE(mask)));
+  std::string name = has_mask_register && type_bytes(type) < 64 ? "gather3" : "gather";
+  name += (type.bits == 32 ? "siv" : "div") + std::to_string(type.lanes) + (type.bits == 32 ? "s" : "d") +
+          (type.kind == KIND_FLOAT ? "f" : "i");
+  tree builtin = x86_builtin(name.c_str()), zeros = build_zero_cst(TREE_TYPE(TREE_TYPE(builtin)));
+  if (has_mask_register) mask = mask_bits(truth_type(type), mask);
+  return cast(write_type(type),
+              call(builtin, {zeros, address, indices, mask, build_int_cst(integer_type_node, type.bits / 8)}));
+}
+
 tree Builder::access(const Statement *access, tree address, int64_t offset, tree value, tree mask) {
   Type type = access_type(access);
   tree alias = alias_pointer_type(access), accessed = write_type(type);
@@ -68,6 +79,9 @@ tree Builder::statement(const Statement *statement, tree address, int64_t offset
   switch (statement->kind) {
   case LOAD:
   case STORE: return access(statement, address, offset, value, mask);
+  case GATHER:
+    return gather(statement->result->type, assign(ptr_type_node, POINTER_PLUS_EXPR, address, size_int(offset)), value,
+                  mask);
   case PREFETCH:
     return call(builtin_decl_explicit(BUILT_IN_PREFETCH),
                 {assign(ptr_type_node, POINTER_PLUS_EXPR, address, size_int(offset)), integer_zero_node,

@@ -44,6 +44,7 @@ class Builder {
   tree any_lane(const Node *node, tree mask);
   tree load_under_mask_register(Type type, tree address, tree mask);
   tree access(const Statement *statement, tree address, int64_t offset, tree value, tree mask);
+  tree gather(Type type, tree address, tree indices, tree mask);
   void barrier(tree address);
 
   basic_block block;

@@ -15,8 +15,8 @@ static const char *const operation_names[] = {
 #undef OPERATION
 };
 
-static const char *const statement_names[] = {"load", "store",    "call",  "dot",    "loop",
-                                              "bind", "prefetch", "fence", "barrier"};
+static const char *const statement_names[] = {"load", "store", "gather",   "call",  "dot",
+                                              "loop", "bind",  "prefetch", "fence", "barrier"};
 
 static const char *type_name(Type type) {
   const char *name = arena_format("%c%d", "biufp"[type.kind], type.bits);

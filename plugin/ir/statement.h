@@ -61,6 +61,7 @@ enum {
 typedef enum {
   LOAD,     /* result = *address. Where it is off, a vector is zero and a scalar unspecified. */
   STORE,    /* *address = value */
+  GATHER,   /* result = the elements of `address` at the indices `value`, under the mask */
   CALL,     /* result = a function of the arguments alone */
   DOT,      /* a call of the microkernel */
   LOOP,     /* loop */

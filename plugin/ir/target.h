@@ -17,6 +17,7 @@ typedef struct {
      expand by itself: OP_SQRT to OP_RINT, OP_COPYSIGN, OP_FMA and OP_DOT_PAIRS (by its operands' type). */
   bool (*has_operation)(Op op, Type type);
   bool (*has_masked_access)(Type type);
+  bool (*has_gather)(Type type); /* with indices as wide as the elements */
 
   /* False only if nothing reached from one input pointer is reached from the other. */
   bool (*inputs_may_alias)(const Node *first, const Node *second);

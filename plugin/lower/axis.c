@@ -16,19 +16,22 @@ static void lower_run(const Statement *statement, const Surroundings *surroundin
 
   Plan *plan = plan_loop(lowering.current);
   Block code = {0};
-  lower_block(plan->independence.inspectors, surroundings, &code);
+  Surroundings apart = *surroundings;
+  apart.passing = NULL;
+  lower_block(plan->independence.inspectors, &apart, &code);
   vectorise(plan, scalar, surroundings, &code);
   finish_lowering(&lowering, code, out);
   leave_remarks(plan, surroundings);
 }
 
-/* One test before as many of the loops around as it can cover, which saves a test in every row. */
-static Node *test_before_surroundings(const Loop *loop, const Surroundings *surroundings) {
-  for (int depth = surroundings->loops.count; depth > 0; depth--) {
-    Node *are_apart = bases_are_apart(box_of_surroundings(surroundings, depth, loop), all_accesses(loop->body));
-    if (are_apart) return as_one_test(are_apart);
-  }
-  return NULL;
+static void lower_in_runs(const Statement *statement, const Surroundings *surroundings, Block *out) {
+  Surroundings in_run = *surroundings;
+  in_run.passing = NULL;
+  if (!split_into_runs(statement, lower_run, &in_run, out)) lower_run(statement, surroundings, out);
+}
+
+static void lower_unfolded(const Statement *statement, const Surroundings *surroundings, Block *out) {
+  if (!unfold_periods(statement, lower_in_runs, surroundings, out)) does_not_apply();
 }
 
 void name_masks(const Loop *loop) {
@@ -57,6 +60,6 @@ void lower_axis(const Statement *statement, const Surroundings *surroundings, Bl
   around.longest = lowering.current->loop->end;
   around.are_apart = test_before_surroundings(lowering.current->loop, surroundings);
   Block code = {0};
-  if (!split_into_runs(lowering.current, lower_run, &around, &code)) lower_run(lowering.current, &around, &code);
+  if (try_strategy(lower_unfolded, lowering.current, &around, &code)) lower_in_runs(lowering.current, &around, &code);
   finish_lowering(&lowering, code, out);
 }

@@ -1,3 +1,4 @@
+#include "analysis/path.h"
 #include "lower/lowering.h"
 
 typedef struct {
@@ -12,7 +13,9 @@ static Node *normalise_node(Rewriter *rewriter, Node *node) {
   node = rewrite_operands(rewriter, node);
   Scope *inner = ((Normaliser *)rewriter)->inner;
   Node *cuts = inner && depends(inner, node) ? NULL : comparison_as_cuts(axis, node);
-  return cuts ? cuts : node;
+  if (!cuts) return node;
+  Node *threshold = threshold_of(cuts, axis->loop->counter, axis->varying);
+  return threshold && axis->loop->end && is_at_most(axis->loop->end, threshold) ? truth(cuts->op != OP_NOT) : cuts;
 }
 
 Node *condition_as_cuts(Axis *axis, Node *condition) {

@@ -47,7 +47,7 @@ static bool writes_tile(const Statement *loop, const Statement *reader) {
   return false;
 }
 
-static Node *may_interleave(const Statement *fused, Block earlier, Block later, Loops axes) {
+static Node *may_interleave(const Statement *fused, Block earlier, Block later, Loops axes, bool *has_one_base) {
   Box *box = box_of_loop(fused->loop);
   Node *condition = truth(true);
   FOR_EACH(first, earlier)
@@ -56,6 +56,7 @@ static Node *may_interleave(const Statement *fused, Block earlier, Block later, 
       if ((first->kind == LOAD && second->kind == LOAD) || !may_alias(first, second)) continue;
       Node *safe = meet_only_in_step(box, first, second, axes);
       if (!safe) return NULL;
+      *has_one_base |= !is_true(safe) && base_of(first->address) == base_of(second->address);
       condition = both(condition, safe);
     }
   return is_true(condition) ? condition : both(box->condition, condition);
@@ -66,6 +67,7 @@ typedef struct {
   Statement *fused;
   Block members;
   Node *condition;
+  bool has_one_base; /* the condition is also about two accesses from one pointer */
 } Fusion;
 
 static Block accesses_and_dots(const Statement *loop) {
@@ -98,7 +100,7 @@ static bool try_to_join(const Fuser *fuser, Fusion *fusion, Statement *next) {
   Statement *fused = statement_depends(defined, next) ? NULL : joined(fusion->fused, next, &renaming, &axes);
   if (!fused || all_accesses(fused->loop->body).count > MAX_FUSED_ACCESSES) return false;
   Node *condition = may_interleave(fused, accesses_and_dots(fusion->fused),
-                                   accesses_and_dots(rewrite_in_place(&renaming, next)), axes);
+                                   accesses_and_dots(rewrite_in_place(&renaming, next)), axes, &fusion->has_one_base);
   if (!condition || (!consumes && !is_true(condition)) || attempt(try_roles, (void *)axes.items[0])) return false;
   fusion->fused = fused;
   fusion->condition = both(fusion->condition, condition);
@@ -131,14 +133,15 @@ static void drop_private_stores(const Fuser *fuser, const Fusion *fusion, Block 
   }
 }
 
-static void emit_fusion(const Fuser *fuser, Fusion *fusion, Block *out) {
+static void emit_fusion(const Fuser *fuser, Fusion *fusion, const Surroundings *surroundings, Block *out) {
   if (fusion->members.count < 2) {
     emit_all(out, fusion->members, truth(true));
     return;
   }
   Rewriter fast = {.on_statement = reuse_statement}, slow = {0};
   Block fused = {0}, fallback = {0};
-  fusion->condition = as_one_test(fusion->condition);
+  Node *are_apart = fusion->has_one_base ? NULL : test_before_surroundings(fusion->fused->loop, surroundings);
+  fusion->condition = unless_settled(are_apart, as_one_test(fusion->condition), out);
   copy_statement(&fast, fusion->fused, &fused);
   drop_private_stores(fuser, fusion, fused);
   emit_all(out, fused, fusion->condition);
@@ -158,23 +161,24 @@ static bool can_pass(const Fusion *fusion, const Statement *statement) {
   return statement->kind == LOAD && !statement_depends(defined, statement) && !may_conflict(fusion->fused, statement);
 }
 
-static Block fuse_block(const Fuser *fuser, Block block) {
+static Block fuse_block(const Fuser *fuser, Block block, const Surroundings *surroundings) {
   Block out = {0};
   Fusion fusion = {0};
   FOR_EACH(statement, block) {
     Loop *loop = statement->loop;
-    if (loop && has_lane_loop(loop->body))
-      statement =
-          emit_loop(&(Block){0}, statement->site, statement->guard, with_body(loop, fuse_block(fuser, loop->body)));
-    bool is_lanes = loop && loop->is_lane;
+    Surroundings inside = loop ? inside_of(loop, surroundings) : *surroundings;
+    if (loop && !loop->is_fallback && has_lane_loop(loop->body))
+      statement = emit_loop(&(Block){0}, statement->site, statement->guard,
+                            with_body(loop, fuse_block(fuser, loop->body, &inside)));
+    bool is_lanes = loop && loop->is_lane && !loop->is_fallback;
     if (fusion.fused && is_lanes && try_to_join(fuser, &fusion, statement)) continue;
     if (!fusion.fused || !can_pass(&fusion, statement)) {
-      emit_fusion(fuser, &fusion, &out);
+      emit_fusion(fuser, &fusion, surroundings, &out);
       fusion = is_lanes ? (Fusion){statement, block_of(statement), truth(true)} : (Fusion){0};
     }
     if (!is_lanes) PUSH(out, statement);
   }
-  emit_fusion(fuser, &fusion, &out);
+  emit_fusion(fuser, &fusion, surroundings, &out);
   return out;
 }
 
@@ -183,5 +187,5 @@ void fuse_loops(Region *region) {
   FOR_EACH(dot, all_statements(region->body))
     if (dot->kind == DOT)
       FOR_EACH(effect, memory_effects(dot)) map_put(&fuser.in_dots, base_of(effect->address), dot);
-  region->body = fuse_block(&fuser, region->body);
+  region->body = fuse_block(&fuser, region->body, &(Surroundings){0});
 }

@@ -1,5 +1,6 @@
 #include "lower/lowering.h"
 
+#include "ir/attempt.h"
 #include "ir/logic.h"
 
 Lowering begin_lowering(const Statement *loop) {
@@ -77,7 +78,7 @@ Node *as_one_test(Node *condition) {
 }
 
 Node *unless_settled(Node *is_settled, Node *test, Block *out) {
-  if (!is_settled || is_constant(test)) return test;
+  if (!is_settled || test->newest <= is_settled->newest) return test;
   Loop *once = new_loop(index_constant(0), NULL);
   Carried *passes = add_carried(once, truth(true));
   passes->next = test;
@@ -86,3 +87,43 @@ Node *unless_settled(Node *is_settled, Node *test, Block *out) {
   emit_loop(out, NULL, negation(is_settled), once);
   return passes->result;
 }
+
+Node *test_before_surroundings(const Loop *loop, const Surroundings *surroundings) {
+  for (int depth = surroundings->loops.count; depth > 0; depth--) {
+    Node *are_apart = bases_are_apart(box_of_surroundings(surroundings, depth, loop), all_accesses(loop->body));
+    if (are_apart) return as_one_test(are_apart);
+  }
+  return NULL;
+}
+
+Surroundings inside_of(const Loop *loop, const Surroundings *surroundings) {
+  Surroundings inside = *surroundings;
+  inside.loops = (Loops){0};
+  inside.passing = NULL;
+  PUSH(inside.loops, loop);
+  FOR_EACH(outer, surroundings->loops) PUSH(inside.loops, outer);
+  return inside;
+}
+
+typedef struct {
+  Strategy *strategy;
+  const Statement *statement;
+  const Surroundings *surroundings;
+  Block code;
+} Job;
+
+static void run_job(void *argument) {
+  Job *job = argument;
+  job->strategy(job->statement, job->surroundings, &job->code);
+}
+
+const char *try_strategy(Strategy *strategy, const Statement *statement, const Surroundings *surroundings, Block *out) {
+  Job job = {strategy, statement, surroundings, {0}};
+  int passing = surroundings->passing ? surroundings->passing->sums.count : 0;
+  const char *reason = attempt(run_job, &job);
+  if (!reason) emit_all(out, job.code, truth(true));
+  if (reason && surroundings->passing) surroundings->passing->sums.count = passing;
+  return reason;
+}
+
+void does_not_apply(void) { decline("the strategy does not apply"); }

@@ -15,15 +15,41 @@ typedef struct {
   Node **results;      /* the original's results, where the condition holds */
 } Lowering;
 
+/* The vectors of a reduction that runs on through the loop around its lane loop. They are folded after that one. */
+typedef struct {
+  int carried; /* which of that loop's */
+  Op op;
+  Nodes insides, nexts;
+} PartialSum;
+
+typedef struct {
+  const Loop *loop;
+  bool *is_reduction; /* for each of its carried values */
+  LIST(PartialSum *) sums;
+} Passing;
+
 /* What surrounds a lane loop. */
 typedef struct {
   Loops loops;       /* innermost first */
   Node **streams;    /* the condition under which the outermost statement has made streaming stores */
   int first_id;      /* variables from this id on are defined inside the outermost statement */
+  Passing *passing;  /* of the innermost loop, or null */
   const Map *loaded; /* the base pointers that the region loads from */
   Node *are_apart;   /* null, or a test from outside the loops that settles overlap between different pointers */
   Node *longest;     /* the lane loop's end before it was cut into runs */
 } Surroundings;
+
+Surroundings inside_of(const Loop *loop, const Surroundings *surroundings);
+
+/* One way to lower a loop. It emits statements that define the loop's results, or declines. */
+typedef void Strategy(const Statement *loop, const Surroundings *surroundings, Block *out);
+
+/* Returns null, or why the strategy declined; then it has emitted nothing. */
+const char *try_strategy(Strategy *strategy, const Statement *loop, const Surroundings *surroundings, Block *out);
+void does_not_apply(void) __attribute__((noreturn));
+
+/* One test that the loop's pointers are apart, before as many of the loops around as it can cover; or null. */
+Node *test_before_surroundings(const Loop *loop, const Surroundings *surroundings);
 
 /* The iterations of the innermost `depth` surrounding loops, and of the loop within them if there is one. */
 Box *box_of_surroundings(const Surroundings *surroundings, int depth, const Loop *within);
@@ -83,8 +109,12 @@ void linearise_addresses(Lowering *lowering);
 
 /* split.c: cuts the axis into runs within which no index wraps, and hands each run's loop to `lower`.
    Returns false if there is nothing to cut. */
-typedef void LowerRun(const Statement *run, const Surroundings *, Block *out);
-bool split_into_runs(const Statement *loop, LowerRun *lower, const Surroundings *surroundings, Block *out);
+
+bool split_into_runs(const Statement *loop, Strategy *lower, const Surroundings *surroundings, Block *out);
+
+/* unfold.c: makes one iteration of each period of an index such as i / 2, and hands that loop to `lower`.
+   Returns false if there is no such index. */
+bool unfold_periods(const Statement *loop, Strategy *lower, const Surroundings *surroundings, Block *out);
 
 /* narrow.c: does integer arithmetic in the narrowest lanes that give the same result. */
 void narrow_arithmetic(Lowering *lowering);

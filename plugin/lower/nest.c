@@ -13,32 +13,6 @@
 /* A last axis of at most this many lanes is unrolled, if the one before it makes a better vector. */
 enum { SHORT_AXIS = 8 };
 
-typedef void Strategy(const Statement *nest, const Surroundings *surroundings, Block *out);
-
-typedef struct {
-  Strategy *strategy;
-  const Statement *statement;
-  const Surroundings *surroundings;
-  Block code;
-} Job;
-
-static void run_job(void *argument) {
-  Job *job = argument;
-  job->strategy(job->statement, job->surroundings, &job->code);
-}
-
-/* Returns null, or why the strategy declined; then it has emitted nothing. */
-static const char *try_strategy(Strategy *strategy, const Statement *statement, const Surroundings *surroundings,
-                                Block *out) {
-  Job job = {strategy, statement, surroundings, {0}};
-  const char *reason = attempt(run_job, &job);
-  if (!reason) emit_all(out, job.code, truth(true));
-  return reason;
-}
-
-static void does_not_apply(void) __attribute__((noreturn));
-static void does_not_apply(void) { decline("the strategy does not apply"); }
-
 /* Roughly the instructions for a register of lanes along the loop. */
 static int cost_along(const Loop *loop, bool is_last_axis) {
   Scope *varying = varying_in(loop);

@@ -46,6 +46,7 @@ void drop_unread_tiles(Region *region);
 
 /* A Rewriter's on_statement that does what reuse_values does. */
 bool reuse_statement(Rewriter *rewriter, Statement *statement, Block *out);
+bool reuse_in_independent_loop(Rewriter *rewriter, Statement *statement, Block *out);
 
 /* Emits every iteration of a loop with a constant count. */
 void unroll(const Statement *loop, Block *out);

@@ -43,7 +43,9 @@ static void optimise(const Pipeline *pipeline) {
   run(pipeline, "read operands in place", read_operands_in_place);
   run(pipeline, "merge axes", merge_axes);
   run(pipeline, "sink accumulating loops", sink_accumulating_loops);
+  run(pipeline, "unroll again", unroll_inner_loops);
   run(pipeline, "forward again", forward_tiles);
+  run(pipeline, "fuse again", fuse_loops);
   run(pipeline, "prefetch", prefetch_rows);
   run(pipeline, "vectorise", lower_nests);
 }

@@ -1,4 +1,5 @@
-/* Two kinds of cache miss that the processor cannot foresee, or does not get to in time:
+/* The cache misses that the processor cannot foresee, or does not get to in time:
+   - The rows further down, where a loop reads a narrow strip of a large matrix.
    - A row that a loaded index picks. The index some iterations on is loaded early, held inside what the loops read
      anyway, and its row is prefetched.
    - The next row of a kernel that makes several passes over each. Memory is idle during the passes that work in
@@ -159,17 +160,36 @@ static void prefetch_between_passes(const Loop *rows) {
   host->body = hints;
 }
 
+/* A loop inside the lanes that walks down rows reads a narrow strip of each. */
+static void prefetch_down_strip(const Path *path, const Loop *lanes) {
+  Loop *rows = path->loops.items[path->loops.count - 1]->loop;
+  const Statement *load = path->statement;
+  if (rows == lanes || !is_counted(rows) || rows->is_fallback || load->kind != LOAD ||
+      depends(scope_of(lanes), rows->end))
+    return;
+  Walk walk = walk_of(load, rows->counter, scope_of(rows));
+  if (walk.pattern != RUNTIME_STRIDED && walk.pattern != STRIDED) return;
+  Node *guard = both(less(index_constant(CACHED_BYTES), multiply(rows->end, walk.stride)),
+                     less(index_constant(2 * CACHE_LINE), walk.stride));
+  if (is_false(guard) || depends(scope_of(lanes), guard)) return;
+  Block body = {0};
+  emit_hint(&body, as_one_test(guard), displace(load->address, times(walk.stride, ROWS_AHEAD)), load);
+  FOR_EACH(statement, rows->body) PUSH(body, statement);
+  rows->body = body;
+}
+
 void prefetch_rows(Region *region) {
   Map done = {0};
   FOR_EACH(path, paths_in(region->body)) {
     const Loop *lanes = NULL;
     Index index;
     FOR_EACH(loop, path->loops) lanes = loop->loop->is_lane ? loop->loop : lanes;
-    if (!lanes || !is_row_access(path->statement, lanes) || map_get(&done, path->statement->address) ||
-        !find_index(path, &index))
-      continue;
+    if (!lanes || !is_row_access(path->statement, lanes) || map_get(&done, path->statement->address)) continue;
     map_put(&done, path->statement->address, path);
-    prefetch_picked_row(path, lanes, &index);
+    if (find_index(path, &index))
+      prefetch_picked_row(path, lanes, &index);
+    else
+      prefetch_down_strip(path, lanes);
   }
   FOR_EACH(statement, all_statements(region->body))
     if (statement->loop) prefetch_between_passes(statement->loop);

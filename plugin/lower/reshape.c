@@ -2,6 +2,7 @@
 
 #include "analysis/pointer.h"
 #include "analysis/reorder.h"
+#include "lower/passes.h"
 
 Statement *inner_axis(const Loop *loop) {
   for (int at = 0; at + 1 < loop->body.count; at++)
@@ -58,20 +59,6 @@ static void jam_loop(const Statement *statement, Rewriter *copies, int factor, B
   emit_loop(out, statement->site, rewrite(copies, statement->guard), joined);
 }
 
-/* In an independent nest no store reaches an address spelled differently, so only one to the same address counts. */
-static const Statement *earlier_load(Block earlier, const Statement *load) {
-  for (int at = earlier.count; at--;) {
-    const Statement *other = earlier.items[at];
-    if (other->loop) return NULL;
-    if (!is_access(other) ||
-        !(tile_of(load->address) ? may_alias(other, load) : same_address(other->address, load->address)))
-      continue;
-    bool is_alike = other->guard == load->guard && same_type(access_type(other), access_type(load));
-    return other->kind == LOAD && is_alike && same_address(other->address, load->address) ? other : NULL;
-  }
-  return NULL;
-}
-
 static void jam_block(Block block, Rewriter *copies, int factor, Block *out) {
   FOR_EACH(statement, block) {
     if (statement->kind == PREFETCH && statement->value) continue;
@@ -79,13 +66,8 @@ static void jam_block(Block block, Rewriter *copies, int factor, Block *out) {
       jam_loop(statement, copies, factor, out);
       continue;
     }
-    for (Rewriter *copy = copies; copy < copies + factor; copy++) {
-      const Statement *shared = statement->kind == LOAD ? earlier_load(*out, rewrite_in_place(copy, statement)) : NULL;
-      if (shared)
-        replace(copy, statement->result, shared->result);
-      else
-        copy_statement(copy, statement, out);
-    }
+    for (Rewriter *copy = copies; copy < copies + factor; copy++)
+      if (!reuse_in_independent_loop(copy, statement, out)) copy_statement(copy, statement, out);
   }
 }
 
@@ -112,6 +94,13 @@ Node *jam(const Statement *statement, int factor, Block *out) {
     if (copy) privatise_tiles(loop, &copies[copy]);
   }
   jam_block(loop->body, copies, factor, &jammed->body);
+  Nodes values = {0};
+  FOR_EACH(carried, loop->carried) PUSH(values, add_carried(jammed, carried->initial)->inside);
+  for (int copy = 0; copy < factor; copy++) {
+    for (int at = 0; at < values.count; at++) replace(&copies[copy], loop->carried.items[at]->inside, values.items[at]);
+    for (int at = 0; at < values.count; at++)
+      jammed->carried.items[at]->next = values.items[at] = rewrite(&copies[copy], loop->carried.items[at]->next);
+  }
   emit_loop(out, statement->site, statement->guard, jammed);
   return add(loop->begin, times(groups, factor));
 }

@@ -11,7 +11,7 @@ Statement *inner_axis(const Loop *loop);
 Statement *interchanged(const Statement *outer);
 
 /* Emits `factor` iterations side by side, with their inner loops joined, for as long as there are that many.
-   Returns the first iteration that is left. The loop may not carry a value. */
+   Returns the first iteration that is left. No statement of the loop may read a value that it carries. */
 Node *jam(const Statement *loop, int factor, Block *out);
 
 /* A copy of the nest with Loop.is_independent set throughout. */

@@ -14,14 +14,16 @@ static bool never_overlap(const Statement *first, const Statement *second) {
 }
 
 /* The latest access to the same element, if nothing since may have changed that. */
-static const Statement *find_source(Block earlier, const Statement *load) {
+static const Statement *find_source(Block earlier, const Statement *load, bool is_independent) {
   for (int at = earlier.count - 1; at >= 0 && at >= earlier.count - WINDOW; at--) {
     const Statement *other = earlier.items[at];
     if (!is_access(other)) {
       if (may_conflict(other, load)) return NULL;
     } else if (same_address(other->address, load->address) && same_type(access_type(other), access_type(load))) {
       if (other->kind == STORE || implies(load->guard, other->guard)) return other;
-    } else if (other->kind == STORE && !never_overlap(other, load)) {
+    } else if (other->kind == STORE &&
+               (is_independent && !tile_of(load->address) ? same_address(other->address, load->address)
+                                                          : !never_overlap(other, load))) {
       return NULL;
     }
   }
@@ -29,8 +31,8 @@ static const Statement *find_source(Block earlier, const Statement *load) {
 }
 
 /* Returns the value that the load yields, and emits what is left of it. */
-static Node *reuse_load(Block *out, Block earlier, Statement *load) {
-  const Statement *source = find_source(earlier, load);
+static Node *reuse_load(Block *out, Block earlier, Statement *load, bool is_independent) {
+  const Statement *source = find_source(earlier, load, is_independent);
   if (source && source->kind == LOAD) return source->result;
   if (source && implies(load->guard, source->guard)) return source->value;
   if (!source || !tile_of(load->address)) {
@@ -38,15 +40,23 @@ static Node *reuse_load(Block *out, Block earlier, Statement *load) {
     return load->result;
   }
   while (earlier.items[--earlier.count] != source) continue;
-  return choose(source->guard, source->value, reuse_load(out, earlier, load));
+  return choose(source->guard, source->value, reuse_load(out, earlier, load, is_independent));
 }
 
-bool reuse_statement(Rewriter *rewriter, Statement *statement, Block *out) {
+static bool reuse(Rewriter *rewriter, Statement *statement, Block *out, bool is_independent) {
   if (statement->kind != LOAD) return false;
   Block copied = {0};
   copy_statement(rewriter, statement, &copied);
-  FOR_EACH(load, copied) replace(rewriter, statement->result, reuse_load(out, *out, load));
+  FOR_EACH(load, copied) replace(rewriter, statement->result, reuse_load(out, *out, load, is_independent));
   return true;
+}
+
+bool reuse_statement(Rewriter *rewriter, Statement *statement, Block *out) {
+  return reuse(rewriter, statement, out, false);
+}
+
+bool reuse_in_independent_loop(Rewriter *rewriter, Statement *statement, Block *out) {
+  return reuse(rewriter, statement, out, true);
 }
 
 void reuse_values(Region *region) {

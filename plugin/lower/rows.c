@@ -7,39 +7,66 @@
 #include "lower/nest.h"
 #include "lower/passes.h"
 #include "lower/reshape.h"
-#include "lower/vector/plan.h"
+#include "lower/vector/step.h"
 
 enum { SHORT_ROW_REGISTERS = 16, LIGHT_BODY = 60, HEAVY_BODY = 120, MAX_PRIVATE_BYTES = 16384, TRANSPOSED_BYTES = 16 };
 
-static Surroundings inside_of(const Loop *loop, const Surroundings *surroundings) {
-  Surroundings inside = *surroundings;
-  inside.loops = (Loops){0};
-  PUSH(inside.loops, loop);
-  FOR_EACH(outer, surroundings->loops) PUSH(inside.loops, outer);
-  return inside;
-}
-
-static Statement *around_lowered_body(const Statement *statement, const Surroundings *surroundings) {
+static void emit_around_lowered_body(const Statement *statement, const Surroundings *surroundings, Block *out) {
   Surroundings inside = inside_of(statement->loop, surroundings);
   Loop *loop = with_body(statement->loop, (Block){0});
+  Passing passing = {statement->loop, NEW_ARRAY(bool, loop->carried.count + 1)};
+  for (int at = 0; at < loop->carried.count; at++)
+    passing.is_reduction[at] = is_plain_reduction(statement->loop, statement->loop->carried.items[at]);
+  inside.passing = &passing;
   loop->is_lane = false;
   lower_block(statement->loop->body, &inside, &loop->body);
-  return emit_loop(&(Block){0}, statement->site, statement->guard, loop);
+  Block folds = {0};
+  FOR_EACH(sum, passing.sums) {
+    Nodes results = {0};
+    for (int part = 0; part < sum->insides.count; part++) {
+      Type type = sum->insides.items[part]->type;
+      Carried *vector = add_carried(loop, splat(identity_of(sum->op, element_type(type)), type.lanes));
+      vector->inside = sum->insides.items[part];
+      vector->next = sum->nexts.items[part];
+      PUSH(results, vector->result);
+    }
+    Carried *scalar = loop->carried.items[sum->carried];
+    Node *total = scalar->result;
+    scalar->result = variable(total->type);
+    emit_bind(&folds, total, apply_fold(sum->op, scalar->result, fold_across(sum->op, results)));
+  }
+  emit_loop(out, statement->site, statement->guard, loop);
+  for (int at = folds.count; at--;) PUSH(*out, folds.items[at]);
 }
 
-/* The lane loops of a row, if they are its only loops and the same for every row; else none. */
+/* The innermost lane loops of a row, if all its loops are the same for every row; else none. */
 static Block passes_over_row(const Loop *rows) {
   Block passes = {0};
-  Scope *scope = scope_of(rows);
-  FOR_EACH(statement, rows->body) {
+  Scope *row = varying_in(rows);
+  FOR_EACH(statement, all_statements(rows->body)) {
     const Loop *loop = statement->loop;
     if (statement->kind == DOT || statement->kind == CALL) return (Block){0};
     if (!loop) continue;
-    if (!loop->is_lane || loop->is_fallback || !is_counted(loop) || has_lane_loop(loop->body)) return (Block){0};
-    if (depends(scope, statement->guard) || depends(scope, loop->begin) || depends(scope, loop->end)) return (Block){0};
-    PUSH(passes, statement);
+    if (loop->is_fallback || !is_counted(loop) || depends(row, statement->guard) || is_divergent(row, loop))
+      return (Block){0};
+    if (loop->is_lane && !has_lane_loop(loop->body)) PUSH(passes, statement);
   }
   return passes;
+}
+
+static bool has_nested_passes(const Loop *rows) {
+  FOR_EACH(statement, rows->body)
+    if (statement->loop && has_lane_loop(statement->loop->body)) return true;
+  return false;
+}
+
+/* Rows side by side hand their carried values on only at the end of the body. */
+static bool reads_carried_values(const Loop *rows) {
+  Scope *carried_values = NEW(Scope);
+  FOR_EACH(carried, rows->carried) scope_add(carried_values, carried->inside);
+  FOR_EACH(statement, rows->body)
+    if (statement_depends(carried_values, statement)) return true;
+  return false;
 }
 
 typedef struct {
@@ -131,23 +158,38 @@ static bool has_room_for_private_tiles(const Loop *rows) {
 
 /* Which rows fall into a group depends on how threads share the grid, so the others must sum in the same order. */
 static void match_order_of_groups(Statement *rest, Grouping grouping) {
-  FOR_EACH(statement, rest->loop->body) {
+  FOR_EACH(statement, all_statements(rest->loop->body)) {
     if (!statement->loop) continue;
     bool must_match = target.is_threaded && statement->loop->carried.count;
     statement->loop->is_short = must_match || is_true(grouping.is_worthwhile) ? grouping.is_worthwhile : truth(false);
   }
 }
 
+static bool has_stores(const Statement *loop) {
+  FOR_EACH(effect, memory_effects(loop))
+    if (effect->kind == STORE) return true;
+  return false;
+}
+
+static Grouping choose_grouping(const Loop *rows, const Surroundings *surroundings) {
+  Block passes = passes_over_row(rows);
+  if (!passes.count || target.favours_size || reads_carried_values(rows) || !moves_every_store(rows) ||
+      !has_room_for_private_tiles(rows))
+    return (Grouping){0};
+  const Loop *first = passes.items[0]->loop;
+  if (has_nested_passes(rows))
+    return passes.count == 1 && first->carried.count && !has_stores(passes.items[0]) ? group_for_loads(rows, first)
+                                                                                     : (Grouping){0};
+  Grouping grouping = passes.count == 1 ? group_for_loads(rows, first) : (Grouping){0};
+  if (grouping.factor || depends(scope_of(rows), first->end) || depends(scope_of(rows), first->begin)) return grouping;
+  Surroundings inside = inside_of(rows, surroundings);
+  return group_short_rows(passes, &inside);
+}
+
 /* Returns the loop over the rows that are left. */
 static Statement *lower_row_groups(Statement *statement, const Surroundings *surroundings, Block *out) {
   const Loop *loop = statement->loop;
-  Block passes = passes_over_row(loop);
-  if (!passes.count || loop->carried.count || target.favours_size || !moves_every_store(loop) ||
-      !has_room_for_private_tiles(loop))
-    return statement;
-  Surroundings inside = inside_of(loop, surroundings);
-  Grouping grouping = passes.count == 1 ? group_for_loads(loop, passes.items[0]->loop) : (Grouping){0};
-  if (!grouping.factor) grouping = group_short_rows(passes, &inside);
+  Grouping grouping = choose_grouping(loop, surroundings);
   if (!grouping.factor || is_false(grouping.is_worthwhile) || is_between(loop->end, INT64_MIN, grouping.factor - 1))
     return statement;
   Node *is_independent = loop->is_independent ? truth(true) : is_nest_independent(statement);
@@ -155,14 +197,18 @@ static Statement *lower_row_groups(Statement *statement, const Surroundings *sur
 
   Node *condition = as_one_test(both(grouping.is_worthwhile, is_independent));
   Specialiser specialiser = {{.on_statement = with_unit_row_stride}, loop, varying_in(loop), grouping.is_worthwhile};
-  Block groups = {0};
+  Block groups = {0}, lowered = {0};
   Node *begin = jam(marked_independent(rewrite_loop(&specialiser.rewriter, statement, loop->begin, loop->end)),
                     grouping.factor, &groups);
-  FOR_EACH(pass, groups.items[0]->loop->body)
+  const Statement *jammed = groups.items[0];
+  FOR_EACH(pass, all_statements(jammed->loop->body))
     if (pass->loop && (grouping.is_short || (target.is_threaded && pass->loop->carried.count)))
       pass->loop->is_short = truth(true);
-  emit_all(out, block_of(around_lowered_body(groups.items[0], surroundings)), condition);
+  emit_around_lowered_body(jammed, surroundings, &lowered);
+  emit_all(out, lowered, condition);
   Statement *rest = rewrite_loop(&(Rewriter){0}, statement, choose(condition, begin, loop->begin), loop->end);
+  for (int at = 0; at < loop->carried.count; at++)
+    rest->loop->carried.items[at]->initial = jammed->loop->carried.items[at]->result;
   match_order_of_groups(rest, grouping);
   return rest;
 }
@@ -180,7 +226,7 @@ static void trim_passes(Lowering *lowering) {
       normalise_masks(&pass);
       name_masks(pass.current->loop);
     }
-    if (!pass.current || !trim(&pass) || depends(scope, pass.condition)) {
+    if (!pass.current || !(trim(&pass) || is_true(pass.condition)) || depends(scope, pass.condition)) {
       PUSH(body, statement);
       continue;
     }
@@ -198,13 +244,12 @@ void lower_rows(const Statement *statement, const Surroundings *surroundings, Bl
   if (is_counted(statement->loop)) {
     Lowering trimmed = lowering;
     if (statement->loop->is_lane) normalise_outer_masks(&trimmed);
-    if (statement->loop->is_lane && trim(&trimmed)) lowering = trimmed;
+    if (statement->loop->is_lane && (trim(&trimmed) || is_true(trimmed.condition))) lowering = trimmed;
     trim_passes(&lowering);
-    if (passes_over_row(lowering.current->loop).count) widen_indices(&lowering);
+    if (!has_nested_passes(lowering.current->loop)) widen_indices(&lowering);
     hoist_loads(&lowering, false);
     lowering.current = lower_row_groups(lowering.current, surroundings, &code);
   }
-  Statement *rest = around_lowered_body(lowering.current, surroundings);
-  PUSH(code, rest);
+  emit_around_lowered_body(lowering.current, surroundings, &code);
   finish_lowering(&lowering, code, out);
 }

@@ -8,27 +8,30 @@
 /* Walking down the rows of a wide matrix a few registers at a time would defeat the processor's prefetcher. */
 enum { MAX_STRIP_BYTES = 1024, SHORT_STRIDE = 64 };
 
-static bool accumulates(const Loop *loop) {
-  Scope *own = scope_of_variable(loop->counter);
-  spread_through(own, loop->body);
+/* A store that the loop makes to the same place in every iteration, after reading it; or null. */
+static const Statement *find_accumulator(const Loop *loop) {
+  Scope *own = varying_in(loop);
   Block accesses = all_accesses(loop->body);
-  bool has_store = false;
   FOR_EACH(store, accesses) {
-    if (store->kind != STORE) continue;
-    bool is_read = false;
-    FOR_EACH(load, accesses) is_read |= load->kind == LOAD && same_address(load->address, store->address);
-    if (!is_read || depends(own, store->address) || is_private_to(loop, store)) return false;
-    has_store = true;
+    if (store->kind != STORE || depends(own, store->address) || is_private_to(loop, store)) continue;
+    FOR_EACH(load, accesses)
+      if (load->kind == LOAD && same_address(load->address, store->address)) return store;
   }
-  return has_store;
+  return NULL;
 }
 
-static bool stays_in_cache(const Loop *loop, const Loop *lanes) {
+static bool stays_in_cache(const Loop *loop, const Loop *lanes, const Statement *accumulator) {
+  const Object *object = base_of(accumulator->address)->object;
+  bool is_small = object && object->bytes && object->bytes <= MAX_STRIP_BYTES;
+  FOR_EACH(access, lanes->body) /* A step with a gather is one register wide, too narrow to walk far with. */
+    if (is_access(access) && walk_of(access, lanes->counter, varying_in(lanes)).pattern == GATHERED &&
+        depends(scope_of_block(lanes->body), access->address))
+      return false;
   Scope *counter = scope_of_variable(loop->counter), *across = scope_of_variable(lanes->counter);
   spread_through(counter, loop->body);
   FOR_EACH(access, all_accesses(lanes->body)) {
     if (!depends(counter, access->address) || !depends(across, access->address)) continue;
-    if (is_between(lanes->end, INT64_MIN, MAX_STRIP_BYTES / access_bytes(access))) continue;
+    if (is_small || is_between(lanes->end, INT64_MIN, MAX_STRIP_BYTES / access_bytes(access))) continue;
     Walk walk = walk_of(access, loop->counter, counter);
     Walk along = walk_of(access, lanes->counter, across);
     bool wraps = walk.pattern == GATHERED && along.pattern == GATHERED;
@@ -61,9 +64,10 @@ static Statement *sunk(const Statement *statement) {
 static bool sink_loop(Statement *statement, Block *out, void *context) {
   (void)context;
   const Loop *lanes = statement->loop->is_fallback ? NULL : last_axis(statement->loop);
-  if (!lanes || lanes->is_fallback || !accumulates(statement->loop) || !stays_in_cache(statement->loop, lanes))
-    return false;
+  const Statement *accumulator = lanes && !lanes->is_fallback ? find_accumulator(statement->loop) : NULL;
+  if (!accumulator || !stays_in_cache(statement->loop, lanes, accumulator)) return false;
   Lowering lowering = begin_lowering(statement);
+  widen_indices(&lowering);
   Node *is_independent = is_nest_independent(lowering.current);
   if (!is_independent) return false;
   require(&lowering, is_independent);

@@ -225,7 +225,7 @@ static Statement *run_of(const Statement *statement, const Loop *runs, Node *sta
   return rewrite_loop(&(Rewriter){0}, run, start, stop);
 }
 
-bool split_into_runs(const Statement *statement, LowerRun *lower, const Surroundings *surroundings, Block *out) {
+bool split_into_runs(const Statement *statement, Strategy *lower, const Surroundings *surroundings, Block *out) {
   const Loop *loop = statement->loop;
   Loop *runs = new_loop(index_constant(0), NULL);
   FOR_EACH(carried, loop->carried) {

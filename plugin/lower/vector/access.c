@@ -114,6 +114,7 @@ static Lanes move_all(Step *step, const Statement *access, Node *test, Pattern p
   bool is_vector_access = pattern == CONTIGUOUS || pattern == REVERSED;
   Lanes value = access->value ? vector_of(step, access->value) : (Lanes){0}, mask = {0}, loaded = {0};
   part.guard.whole = both(part.guard.whole, test);
+  if (pattern == GATHERED && access->kind == LOAD) return gather(step, access, part.guard);
   if (is_vector_access && !is_full(step, part.guard)) mask = live_mask(step, part.guard.per_lane, part.type.bits);
   if (pattern == CONTIGUOUS && value.count && !mask.count) {
     store_vectors(step, access, part.guard.whole, first_address(step, access), value);

@@ -160,8 +160,7 @@ Node *fold_to_register(Op op, Lanes value, Type type) {
   return regroup(padded, type.lanes).items[0];
 }
 
-/* The fold of all lanes. */
-static Node *fold_across(Op op, Lanes value) {
+Node *fold_across(Op op, Lanes value) {
   while (value.count > 1 || type_bytes(part_type(value)) > BLOCK_BYTES)
     value = fold_lanes(op, half_of(value, 0), half_of(value, 1));
   Node *vector = value.items[0];

@@ -309,11 +309,32 @@ static Node *is_safe_to_run(const Plan *plan, const Surroundings *surroundings, 
   return as_one_test(both(is_safe, between_bases));
 }
 
+/* If the role goes on through the loop around this one, makes its state that loop's, and returns the record of it. */
+static PartialSum *pass_through(const Role *role, Passing *passing, Lanes *state) {
+  if (!passing || role->kind != REDUCTION || role->carried->inside->type.kind == KIND_BOOL) return NULL;
+  for (int at = 0; at < passing->loop->carried.count; at++) {
+    Node *inside = passing->loop->carried.items[at]->inside;
+    if (!passing->is_reduction[at] || !same_type(inside->type, role->carried->inside->type) ||
+        !depends(scope_of_variable(inside), role->carried->initial))
+      continue;
+    PartialSum *sum = NEW(PartialSum);
+    *sum = (PartialSum){at, role->fold.op};
+    FOR_EACH(part, *state) PUSH(sum->insides, variable(part->type));
+    *state = sum->insides;
+    PUSH(passing->sums, sum);
+    return sum;
+  }
+  return NULL;
+}
+
 void vectorise(const Plan *plan, const Statement *scalar, const Surroundings *surroundings, Block *out) {
   const Loop *loop = plan->loop;
   Block code = {0};
   Driver driver = {plan, find_interior(plan), store_to_align(plan), .state = initial_state(plan), .out = &code};
   plan_streaming(&driver, surroundings);
+  PartialSum **sums = NEW_ARRAY(PartialSum *, plan->roles.count + 1);
+  for (int at = 0; at < plan->roles.count; at++)
+    sums[at] = pass_through(plan->roles.items[at], surroundings->passing, &driver.state[2 * at]);
   emit_phases(&driver);
 
   Node *entered = both(plan->statement->guard, less(loop->begin, loop->end)),
@@ -326,7 +347,8 @@ void vectorise(const Plan *plan, const Statement *scalar, const Surroundings *su
   }
   for (int at = 0; at < loop->carried.count; at++) {
     Node *otherwise = fallback ? fallback->carried.items[at]->result : loop->carried.items[at]->initial;
-    emit_bind(out, loop->carried.items[at]->result,
-              choose(both(entered, is_safe), final_value(plan, driver.state, at), otherwise));
+    if (sums[at]) sums[at]->nexts = driver.state[2 * at];
+    Node *value = sums[at] ? loop->carried.items[at]->initial : final_value(plan, driver.state, at);
+    emit_bind(out, loop->carried.items[at]->result, choose(both(entered, is_safe), value, otherwise));
   }
 }

@@ -67,7 +67,10 @@ Node *element_at(Loop *loop, Node *scratch, Type scalar);
 void widen_call(Step *step, const Statement *call);
 void widen_update(Step *step, const Statement *load, const Statement *store);
 
-/* gather.c: an access one lane at a time, for the lanes of one register. */
+/* gather.c */
+Lanes gather(Step *step, const Statement *load, Guard guard);
+
+/* An access one lane at a time, for the lanes of one register. */
 Node *gather_part(Step *step, const Statement *load, Guard guard, int first, Type type);
 void scatter_part(Step *step, const Statement *store, Guard guard, int first, Node *value);
 
@@ -99,6 +102,8 @@ Lanes *leave_state(const Plan *plan, const Lanes *inside, int lanes);
 void open_carried(Step *step);
 Lanes *next_state(Step *step);
 void resolve_lazy(Step *step, const Role *role);
+Node *fold_across(Op op, Lanes value); /* all lanes, into one scalar */
+
 /* Folds or pads a reduction's lanes into one register of the type. */
 Node *fold_to_register(Op op, Lanes value, Type type);
 Node *final_value(const Plan *plan, const Lanes *between, int role_index);
