@@ -88,7 +88,29 @@ static void memory_ignores_what_a_header_claims(void) {
   }
 }
 
+/* This counts what is reserved, which is more than what is touched. */
+static void reading_peaks_below_two_and_a_half_times_the_tensor(void) {
+  enum { ENTRIES = 1000000, SIZE = 100000 };
+  FILE *file = fopen("in", "w");
+  CHECK(file);
+  fprintf(file, "%%%%MatrixMarket matrix coordinate pattern general\n%d %d %d\n", SIZE, SIZE, ENTRIES);
+  for (int at = 0; at < ENTRIES; at++) fprintf(file, "%td %td\n", 1 + random_below(SIZE), 1 + random_below(SIZE));
+  fclose(file);
+  const tl_sparse_encoding encodings[] = {tl_sparse_csr(), tl_sparse_dcsr(), tl_sparse_coo(2)};
+  for (int at = 0; at < 2 * COUNT(encodings); at++) {
+    long before = heap.bytes;
+    heap.peak_bytes = before;
+    tl_sparse *matrix;
+    OK(tl_sparse_read(&matrix, "in",
+                      &(tl_sparse_read_options){&encodings[at / 2], .type = at % 2 ? TL_SPARSE_F32 : TL_SPARSE_F64}));
+    note("case %d: %ld bytes for %zu", at, heap.peak_bytes - before, tl_sparse_bytes(matrix));
+    CHECK(heap.peak_bytes - before < 2.5 * tl_sparse_bytes(matrix));
+    tl_sparse_release(matrix);
+  }
+}
+
 void test_memory(void) {
   RUN(failed_allocations_are_reported_and_leak_nothing);
   RUN(memory_ignores_what_a_header_claims);
+  RUN(reading_peaks_below_two_and_a_half_times_the_tensor);
 }

@@ -11,12 +11,13 @@ import scipy.io
 import scipy.sparse
 from problem import OPERATIONS, Array, Problem
 
-BUDGET_SECONDS = 0.06
+
+def budget_seconds(problem: Problem) -> float:
+    return max(0.04, 1e-8 * problem.entries)
 
 
 def least_runs(problem: Problem) -> int:
-    """A first run is cold, so there is always a second."""
-    return 3 if problem.entries <= 10**6 else 2
+    return 3 if problem.entries <= 10**6 else 2 if problem.entries <= 10**7 else 1
 
 
 class Triplets(ctypes.Structure):
@@ -58,7 +59,7 @@ def time_native(folder: Path, name: str, problem: Problem, threads: int) -> tupl
         bytes(problem.path),
     )
     contender = ctypes.byref(ctypes.c_char.in_dll(library, name))
-    budget = ctypes.c_double(BUDGET_SECONDS)
+    budget = ctypes.c_double(budget_seconds(problem))
     return library.time_contender(contender, ctypes.byref(native), budget, least_runs(problem)), out
 
 
@@ -81,7 +82,7 @@ def time_scipy(problem: Problem, threads: int) -> tuple[float, Array]:
     if hasattr(scipy.io, "_fast_matrix_market"):  # From SciPy 1.12; nothing else of it has threads.
         scipy.io._fast_matrix_market.PARALLELISM = threads
     call = scipy_call(problem)
-    best, end, stop, runs = float("inf"), time.perf_counter() + BUDGET_SECONDS, 0.0, 0
+    best, end, stop, runs = float("inf"), time.perf_counter() + budget_seconds(problem), 0.0, 0
     while stop < end or runs < least_runs(problem):
         runs += 1
         result = None

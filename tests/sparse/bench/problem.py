@@ -52,8 +52,9 @@ class Matrix:
             return
         self.folder.mkdir(parents=True, exist_ok=True)
         generator = np.random.default_rng(self.seed)
-        rows, columns = (part.astype(np.int32) for part in make_coordinates(generator, self.shape, self.size, self.per_row))
-        shuffled = scipy.sparse.coo_array((generator.standard_normal(len(rows)), (rows, columns)), (self.size, self.size))
+        rows, columns = make_coordinates(generator, self.shape, self.size, self.per_row)
+        values = generator.standard_normal(len(rows))
+        shuffled = scipy.sparse.coo_array((values, (rows, columns)), (self.size, self.size))
         for name, matrix in ("shuffled", shuffled), ("sorted", shuffled.tocsr().tocoo()):
             for part, array in enumerate([matrix.row.astype(np.int32), matrix.col.astype(np.int32), matrix.data]):
                 np.save(self.path(f"-{name}-{part}.npy"), array)

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import warnings
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
@@ -19,6 +20,7 @@ from problem import OPERATIONS, SHAPES, Problem
 
 ENTRIES = [10**4, 10**5, 10**6, 5 * 10**6, 5 * 10**7]
 PEERS = ["scipy", "graphblas", "eigen"]
+THREADED = {"scipy": ["read", "write"], "eigen": ["spmv", "spmm"]}
 MOST_FOR_EIGEN_FILES = 10**6  # Its file functions are several times slower than SciPy's, and would take minutes.
 
 Row = dict[str, Any]
@@ -30,11 +32,13 @@ def takes_part(name: str, problem: Problem) -> bool:
     return name != "graphblas" and (name != "eigen" or problem.entries <= MOST_FOR_EIGEN_FILES)
 
 
-def measure(folder: Path, problem: Problem, threads: int, peers: list[str]) -> Row:
-    seconds = {}
+def measure(folder: Path, problem: Problem, threads: int, peers: list[str], earlier: Row) -> Row:
+    """A peer that has no threads for this operation keeps its time from the `earlier` thread count."""
+    seconds = {name: earlier[name] for name in earlier if problem.operation not in THREADED.get(name, OPERATIONS)}
     seconds["trowel"], ours = time_native(folder, "trowel", problem, threads)
-    for name in (name for name in peers if takes_part(name, problem)):
-        seconds[name], out = time_scipy(problem, threads) if name == "scipy" else time_native(folder, name, problem, threads)
+    for name in (name for name in peers if takes_part(name, problem) and name not in seconds):
+        timer = time_scipy if name == "scipy" else partial(time_native, folder, name)
+        seconds[name], out = timer(problem, threads)
         out -= ours
         if not max(out.max(), -out.min()) <= 1e-9 * max(ours.max(), -ours.min()):
             sys.exit(f"{name} disagrees on {problem.operation}, {problem.shape}, {problem.entries} entries")
@@ -99,8 +103,9 @@ def main() -> None:
     print(f"{'':22}entries threads" + "".join(f"{name:>11}" for name in ["trowel", *PEERS]) + "  ratio")
     for case in itertools.product(arguments.operations, arguments.shapes, arguments.entries):
         problem = Problem(folder / "matrices", *case)
+        row: Row = {}
         for threads in arguments.threads:
-            rows[f"{case} {threads}"] = row = measure(folder, problem, threads, arguments.peers)
+            rows[f"{case} {threads}"] = row = measure(folder, problem, threads, arguments.peers, row)
             print_row(row)
             results.write_text(json.dumps(rows, indent=1))
     print_summary(list(rows.values()))
