@@ -103,7 +103,7 @@ TROWEL_INLINE void trowel_insert_axis(TROWEL_LAYOUT_FROM, int added) {
 
 TROWEL_INLINE void trowel_flip_axis(TROWEL_LAYOUT_FROM, int axis) {
   trowel_same_layout(to, shape, stride, rank);
-  to->offset = shape[axis] > 0 ? (shape[axis] - 1) * stride[axis] : 0;
+  to->offset = ((shape[axis] > 1 ? shape[axis] : 1) - 1) * stride[axis];
   to->stride[axis] = -stride[axis];
 }
 
