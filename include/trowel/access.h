@@ -12,7 +12,7 @@
 #define TROWEL_LOAD_3(pointer, mask, other) TROWEL_LOAD_AS(TROWEL_TYPE(*(pointer)), pointer, mask, other)
 #define TROWEL_LOAD_AS(type, pointer, mask, other) \
   TROWEL_CAST(type, TROWEL_MARK_LOAD(mask) ? *(pointer) : TROWEL_CAST(type, other))
-#define TROWEL_LOAD_4(...) (TROWEL_REQUIRE(0, "tl_load takes a pointer, then optionally a mask and another value"), 0)
+#define TROWEL_LOAD_4(...) (TROWEL_MISUSE("tl_load takes a pointer, then optionally a mask and another value"), 0)
 #define TROWEL_LOAD_5 TROWEL_LOAD_4
 
 /* tl_store(pointer, value[, mask]): assigns to *pointer where the mask holds. */
@@ -20,7 +20,7 @@
 
 #define TROWEL_STORE_2(pointer, value) TROWEL_STORE_3(pointer, value, true)
 #define TROWEL_STORE_3(pointer, value, mask) (TROWEL_MARK_STORE(mask) ? (void)(*(pointer) = (value)) : (void)0)
-#define TROWEL_STORE_1(...) TROWEL_REQUIRE(0, "tl_store takes a pointer and a value, then optionally a mask")
+#define TROWEL_STORE_1(...) TROWEL_MISUSE("tl_store takes a pointer and a value, then optionally a mask")
 #define TROWEL_STORE_4 TROWEL_STORE_1
 #define TROWEL_STORE_5 TROWEL_STORE_1
 

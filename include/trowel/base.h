@@ -31,6 +31,7 @@ constexpr void trowel_require(const char *) {
 #define TROWEL_CAST(type, ...) static_cast<type>(__VA_ARGS__)
 #define TROWEL_ZERO(type) type()
 #define TROWEL_REQUIRE(condition, message) trowel_require<(condition)>(message)
+#define TROWEL_MISUSE(message) ((void)[] { static_assert(false, message); })
 #else
 #define TROWEL_TYPE(...) __typeof__(((void)0, (__VA_ARGS__)))
 #define TROWEL_CAST(type, ...) (TROWEL_EXTENSION(type)(__VA_ARGS__))
@@ -44,6 +45,11 @@ constexpr void trowel_require(const char *) {
     char trowel_unused;                    \
   }))
 #endif
+#endif
+
+/* Fails wherever it is expanded. In C++ only this form can show the message, and it cannot stand inside decltype. */
+#ifndef TROWEL_MISUSE
+#define TROWEL_MISUSE(message) TROWEL_REQUIRE(0, message)
 #endif
 
 /* TROWEL_BY_COUNT(NAME_, a, b) is NAME_2(a, b); it counts up to twelve arguments. */

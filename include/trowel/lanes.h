@@ -17,7 +17,7 @@
 #define TROWEL_EACH_4(i, m, ...) TROWEL_EACH_2(i, m) TROWEL_EACH_2(__VA_ARGS__)
 #define TROWEL_EACH_6(i, m, ...) TROWEL_EACH_2(i, m) TROWEL_EACH_4(__VA_ARGS__)
 #define TROWEL_EACH_8(i, m, ...) TROWEL_EACH_2(i, m) TROWEL_EACH_6(__VA_ARGS__)
-#define TROWEL_EACH_1(...) TROWEL_REQUIRE(0, "tl_each takes one to four pairs of lane and extent: tl_each(i, m, j, n)");
+#define TROWEL_EACH_1(...) TROWEL_MISUSE("tl_each takes one to four pairs of lane and extent: tl_each(i, m, j, n)");
 #define TROWEL_EACH_3 TROWEL_EACH_1
 #define TROWEL_EACH_5 TROWEL_EACH_1
 #define TROWEL_EACH_7 TROWEL_EACH_1
@@ -49,7 +49,7 @@
   TROWEL_FIRST_AXIS(3, trowel_grid_##p > 1 || trowel_grid_##q > 1 || trowel_grid_##r > 1, p, TROWEL_EXTENT(p, m), \
                     TROWEL_EXTENT(q, n), TROWEL_EXTENT(r, o))                                                     \
   TROWEL_AXIS(q) TROWEL_AXIS(r)
-#define TROWEL_GRID_1(...) TROWEL_REQUIRE(0, "tl_grid takes one to three pairs of program and extent: tl_grid(p, n)");
+#define TROWEL_GRID_1(...) TROWEL_MISUSE("tl_grid takes one to three pairs of program and extent: tl_grid(p, n)");
 #define TROWEL_GRID_3 TROWEL_GRID_1
 #define TROWEL_GRID_5 TROWEL_GRID_1
 #define TROWEL_GRID_7 TROWEL_GRID_1

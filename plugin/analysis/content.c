@@ -53,6 +53,27 @@ static void find_padding(Content *content, Scope *nest, Scope *coordinates) {
   }
 }
 
+/* A value that is a copy of another tile, or index arithmetic on one, is a formula as long as that tile stays. */
+static bool find_sources(Content *content, const Path *path, Scope *nest) {
+  Scope *known = coordinates_of(content), *coordinates = coordinates_of(content);
+  Block sources = {0};
+  bool is_copy = false, is_per_row = content->value->type.kind == KIND_POINTER;
+  FOR_EACH(loop, path->loops)
+    FOR_EACH(load, loop->loop->body) {
+      if (load->kind != LOAD || !depends(scope_of_variable(load->result), content->value)) continue;
+      if (!tile_of(load->address) || !is_true(load->guard) || !is_formula(load->address, nest, coordinates))
+        return false;
+      if (may_conflict(path->loops.items[0], load)) return false;
+      scope_add(known, load->result);
+      PUSH(sources, load);
+      is_copy |= load->result == content->value;
+      is_per_row |= loop != path->loops.items[path->loops.count - 1];
+    }
+  if (!is_copy && !(is_per_row && is_formula(content->value, nest, known))) return false;
+  content->sources = sources;
+  return true;
+}
+
 Content *content_of(const Path *path, Scope *nest) {
   Content *content = NEW(Content);
   *content = (Content){
@@ -65,16 +86,10 @@ Content *content_of(const Path *path, Scope *nest) {
     repeats -= constant_trips(statement->loop) == 1 &&
                !depends(scope_of_variable(statement->loop->counter), path->statement->address);
   }
-  if (repeats) return NULL;
-  int64_t reach = access_bytes(path->statement);
-  for (int at = layout->rank; at--;) {
-    Range extent = range_of(layout->loops[at]->loop->end);
-    if (layout->strides[at] < reach || (at && !range_within(extent, range_between(INT32_MIN, INT32_MAX)))) return NULL;
-    reach += layout->strides[at] * (big_low(extent.high) - 1) * (at > 0);
-  }
+  if (repeats || !has_separate_rows(layout, path->statement)) return NULL;
   content->is_whole = covers_tile(layout, path->statement);
   Scope *coordinates = coordinates_of(content);
-  if (is_formula(content->value, nest, coordinates))
+  if (is_formula(content->value, nest, coordinates) || find_sources(content, path, nest))
     content->in_memory = truth(false);
   else
     find_padding(content, nest, coordinates);
@@ -127,12 +142,21 @@ bool look_up(const Content *content, const Statement *load, Loops around, Node *
     if (!(at == 0 && content->is_whole) && !is_inside(coordinates[at], axis->end, around, facts)) return false;
     replace(&rewriter, axis->counter, coordinates[at]);
   }
-  *lookup = (Lookup){rewrite(&rewriter, content->in_memory), bitcast(type, rewrite(&rewriter, content->value))};
+  Block sources = {0};
+  copy_block(&rewriter, content->sources, &sources);
+  /* A transposed copy is worth keeping, unless this load undoes the transposition. */
+  FOR_EACH(source, around.count ? sources : (Block){0}) {
+    Pattern pattern = walk_of(source, around.items[0]->counter, scope_of_variable(around.items[0]->counter)).pattern;
+    if (pattern != CONTIGUOUS && pattern != UNIFORM) return false;
+  }
+  *lookup =
+      (Lookup){rewrite(&rewriter, content->in_memory), bitcast(type, rewrite(&rewriter, content->value)), sources};
   return true;
 }
 
 Node *in_coordinates_of(const Content *content, const Content *other) {
   const Layout *own = &content->layout, *theirs = &other->layout;
+  if (content->sources.count != other->sources.count) return NULL;
   if (own->rank != theirs->rank || own->origin != theirs->origin ||
       !same_type(content->value->type, other->value->type))
     return NULL;
@@ -141,6 +165,13 @@ Node *in_coordinates_of(const Content *content, const Content *other) {
     if (own->strides[at] != theirs->strides[at] || own->loops[at]->loop->end != theirs->loops[at]->loop->end)
       return NULL;
     replace(&rewriter, theirs->loops[at]->loop->counter, own->loops[at]->loop->counter);
+  }
+  for (int at = 0; at < content->sources.count; at++) {
+    const Statement *source = content->sources.items[at], *theirs_source = other->sources.items[at];
+    if (!same_address(source->address, rewrite(&rewriter, theirs_source->address)) ||
+        !same_type(access_type(source), access_type(theirs_source)))
+      return NULL;
+    replace(&rewriter, theirs_source->result, source->result);
   }
   return rewrite(&rewriter, other->value);
 }

@@ -11,6 +11,7 @@ typedef struct {
   Node *guard;     /* under which the nest ran */
   Node *in_memory; /* the elements of which nothing is known: false for an index tile, the mask of a padded one */
   Node *value;     /* of the others */
+  Block sources;   /* the loads from other tiles that the value takes */
   bool is_whole;
   bool is_observed; /* something may read from memory what the formula covers */
   bool is_replaced; /* a later store overwrites all of it */
@@ -22,6 +23,7 @@ Content *content_of(const Path *store, Scope *nest);
 /* A load from a tile, in terms of its content. */
 typedef struct {
   Node *in_memory, *value;
+  Block sources; /* the loads to make first */
 } Lookup;
 
 /* `around` are the loops around the load, and `facts` holds wherever it runs. */

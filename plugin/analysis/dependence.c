@@ -229,7 +229,7 @@ static void check_pair(Checker *checker, const Statement *earlier, const Stateme
 static void check_accesses(Checker *checker, const Statement *earlier, const Statement *later) {
   bool is_swapped = earlier->order > later->order, repeats = share_inner_loop(checker, earlier, later);
   if ((earlier->kind == LOAD && later->kind == LOAD) || !may_alias(earlier, later)) return;
-  if (checker->is_independent && !tile_of(earlier->address) &&
+  if (checker->is_independent && !is_unchecked(earlier->address) &&
       !(is_swapped && same_address(earlier->address, later->address)))
     return;
   checker->has_two_bases = base_of(earlier->address) != base_of(later->address);

@@ -57,6 +57,18 @@ bool find_layout(const Path *path, Scope *scope, Layout *layout) {
   return !depends(scope, layout->origin);
 }
 
+bool has_separate_rows(const Layout *layout, const Statement *access) {
+  bool is_subscripted = access->site && is_true(access->guard) && is_value(layout->origin, 0) && layout->rank < 4 &&
+                        !access->site->subscripts[layout->rank];
+  bool fits_rows = layout->rank == 0 || layout->strides[layout->rank - 1] >= access_bytes(access);
+  for (int at = 0; at < layout->rank; at++) {
+    is_subscripted = is_subscripted && access->site->subscripts[layout->rank - 1 - at] == layout->strides[at];
+    fits_rows &=
+        at == 0 || is_between(layout->loops[at]->loop->end, INT64_MIN, layout->strides[at - 1] / layout->strides[at]);
+  }
+  return fits_rows || is_subscripted;
+}
+
 bool covers_tile(const Layout *layout, const Statement *store) {
   int64_t bytes = access_bytes(store);
   for (int at = layout->rank; at--;) {

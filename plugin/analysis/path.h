@@ -34,6 +34,9 @@ typedef struct {
    depend on the scope. */
 bool find_layout(const Path *path, Scope *scope, Layout *layout);
 
+/* Whether each axis ends before the next longer stride, so that coordinates and elements match one to one. */
+bool has_separate_rows(const Layout *layout, const Statement *access);
+
 /* Whether a store with this layout writes every byte of its tile once. */
 bool covers_tile(const Layout *layout, const Statement *store);
 

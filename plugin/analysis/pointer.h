@@ -22,6 +22,10 @@ static inline Node *tile_of(Node *address) {
   return base->object && base->object->is_tile ? base : NULL;
 }
 
+static inline bool is_unchecked(Node *address) {
+  return base_of(address)->object && base_of(address)->object->is_unchecked;
+}
+
 /* Sets Object.is_tile throughout the region. */
 void find_tiles(const Region *region);
 

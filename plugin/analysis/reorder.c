@@ -16,7 +16,8 @@ Node *meet_only_in_step(Box *box, const Statement *first, const Statement *secon
   if (!depends(box->scope, gap) && access_bytes(first) == access_bytes(second))
     in_step = differs_along(box->scope, first, axes);
   if (in_step) in_step = both(equal(gap, index_constant(0)), in_step);
-  if (in_step && is_value(gap, 0)) apart = NULL;
+  /* Accesses a fixed distance apart, as in a shift in place, are all but certain to meet. */
+  if (is_constant(gap) && apart && !is_true(apart)) apart = NULL;
   Node *condition = !apart ? in_step : in_step ? either(apart, in_step) : apart;
   return condition && !is_false(condition) ? condition : NULL;
 }
@@ -73,7 +74,11 @@ Node *is_nest_independent(const Statement *nest) {
   if (!condition) return NULL;
   FOR_EACH(store, paths) {
     if (store->statement->kind == DOT) return NULL;
-    if (store->statement->kind != STORE || is_private_to(nest->loop, store->statement)) continue;
+    if (store->statement->kind != STORE) continue;
+    if (is_private_to(nest->loop, store->statement)) {
+      base_of(store->statement->address)->object->is_unchecked = true;
+      continue;
+    }
     FOR_EACH(path, paths) {
       const Statement *other = path->statement;
       spend(1);

@@ -40,6 +40,7 @@
 /* Declared here because their headers include others that some distributions leave out. */
 unsigned int get_object_alignment(tree);
 unsigned int early_inliner(function *);
+void compute_fn_summary(cgraph_node *, bool);
 
 #define TROWEL_GCC_MAJOR BUILDING_GCC_MAJOR
 #include "bversion.h"

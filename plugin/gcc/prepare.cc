@@ -27,13 +27,15 @@ bool calls_itself(cgraph_node *node) {
 
 std::set<tree> helpers_in_lane_loops(function *fun) {
   std::set<tree> helpers;
-  for (cgraph_edge *edge = cgraph_node::get(fun->decl)->callees; edge; edge = edge->next_callee) {
-    cgraph_node *callee = edge->callee->ultimate_alias_target();
-    if (callee->decl == fun->decl || !callee->definition || !is_helper(callee->decl) || calls_itself(callee)) continue;
-    if (!DECL_UNINLINABLE(callee->decl) && !DECL_DISREGARD_INLINE_LIMITS(callee->decl) &&
-        is_in_lane_loop(gimple_bb(edge->call_stmt)))
-      helpers.insert(callee->decl);
-  }
+  basic_block block;
+  FOR_EACH_BB_FN(block, fun)
+    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
+      tree decl = is_gimple_call(gsi_stmt(at)) ? gimple_call_fndecl(gsi_stmt(at)) : NULL_TREE;
+      cgraph_node *callee = decl && decl != fun->decl ? cgraph_node::get(decl) : nullptr;
+      if (!callee || !callee->definition || !is_helper(decl) || calls_itself(callee)) continue;
+      if (!DECL_UNINLINABLE(decl) && !DECL_DISREGARD_INLINE_LIMITS(decl) && is_in_lane_loop(block))
+        helpers.insert(decl);
+    }
   return helpers;
 }
 
@@ -42,6 +44,10 @@ unsigned inline_helpers(function *fun) {
   for (int depth = 0; depth < MAX_HELPER_DEPTH && n_basic_blocks_for_fn(fun) < MAX_INLINED_BLOCKS; depth++) {
     std::set<tree> helpers = helpers_in_lane_loops(fun);
     if (helpers.empty()) break;
+    if (depth == 0) { /* The clean-up after GCC's own round left the call graph stale. */
+      cgraph_edge::rebuild_edges();
+      compute_fn_summary(cgraph_node::get(fun->decl), true);
+    }
     for (tree helper : helpers) DECL_DISREGARD_INLINE_LIMITS(helper) = 1;
     unsigned more = early_inliner(fun);
     for (tree helper : helpers) DECL_DISREGARD_INLINE_LIMITS(helper) = 0;

@@ -124,6 +124,10 @@ const char *StatementReader::read_access(gassign *assignment, Node *guard, Block
   if (is_bit_field || !address || !value || !read_type(TREE_TYPE(reference), &type)) return unknown_operation;
   Site *site = new_site(is_store ? SITE_STORE : SITE_LOAD, assignment);
   site->alignment = (int)(get_object_alignment(reference) / BITS_PER_UNIT);
+  int count = 0;
+  for (tree part = reference; handled_component_p(part) && count < 4; part = TREE_OPERAND(part, 0))
+    if (TREE_CODE(part) == ARRAY_REF && TREE_CODE(TREE_OPERAND(part, 1)) == SSA_NAME)
+      site->subscripts[count++] = int_size_in_bytes(TREE_TYPE(part));
   Type stored = type.kind == KIND_BOOL ? scalar_type(KIND_UNSIGNED, 8) : type;
   if (is_store) {
     emit_store(out, site, guard, address, convert(stored, value));

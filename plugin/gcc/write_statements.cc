@@ -17,28 +17,6 @@ tree alias_pointer_type(const Statement *access) {
 
 } // namespace
 
-/* Before 12.4, GCC may turn IFN_MASK_LOAD into a blend that reads every lane. It keeps these builtins as they are. */
-tree Builder::load_under_mask_register(Type type, tree address, tree mask) {
-  static const std::map<int, const char *> integers = {{8, "dquqi"}, {16, "dquhi"}, {32, "dqusi"}, {64, "dqudi"}};
-  const char *element = type.kind != KIND_FLOAT || type.bits == 16 ? integers.at(type.bits)
-                        : type.bits == 32                          ? "ups"
-                                                                   : "upd";
-  tree builtin = x86_builtin(("load" + (element + std::to_string(8 * type_bytes(type))) + "_mask").c_str());
-  tree zeros = build_zero_cst(TREE_TYPE(TREE_TYPE(builtin)));
-  return cast(write_type(type), call(builtin, {address, zeros, mask_bits(truth_type(type), mask)}));
-}
-
-tree Builder::gather(Type type, tree address, tree indices, tree mask) {
-  bool has_mask_register = !VECTOR_MODE_P(TYPE_MODE(TREE_TYPE(mask)));
-  std::string name = has_mask_register && type_bytes(type) < 64 ? "gather3" : "gather";
-  name += (type.bits == 32 ? "siv" : "div") + std::to_string(type.lanes) + (type.bits == 32 ? "s" : "d") +
-          (type.kind == KIND_FLOAT ? "f" : "i");
-  tree builtin = x86_builtin(name.c_str()), zeros = build_zero_cst(TREE_TYPE(TREE_TYPE(builtin)));
-  if (has_mask_register) mask = mask_bits(truth_type(type), mask);
-  return cast(write_type(type),
-              call(builtin, {zeros, address, indices, mask, build_int_cst(integer_type_node, type.bits / 8)}));
-}
-
 tree Builder::access(const Statement *access, tree address, int64_t offset, tree value, tree mask) {
   Type type = access_type(access);
   tree alias = alias_pointer_type(access), accessed = write_type(type);

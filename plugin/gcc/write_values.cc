@@ -73,7 +73,9 @@ tree Builder::leaf(const Node *node) {
     if ((int)DECL_ALIGN_UNIT(object) < bytes) SET_DECL_ALIGN(object, bytes * BITS_PER_UNIT);
     DECL_USER_ALIGN(object) = 1;
   }
-  return assign(build_fold_addr_expr(object));
+  /* Steps that cannot run may point outside a small object, and GCC would warn of those if it knew the object. */
+  tree address = assign(build_fold_addr_expr(object));
+  return node->op == OP_SCRATCH && !node->object ? address : opaque("=r", address);
 }
 
 /* The IR computes values that the source might not have, so none of its integer arithmetic may count as overflow. */
@@ -161,7 +163,10 @@ tree Builder::mask_bits(Type type, tree mask) {
 
 tree Builder::any_lane(const Node *node, tree mask) {
   Type type = node->operands[0]->type;
-  tree bits;
+  tree bits, integers = write_type(with_kind(type, KIND_SIGNED));
+  /* Not a plain cast: GCC would fold a constant mask of bytes to ones instead of all ones. */
+  if (VECTOR_MODE_P(TYPE_MODE(TREE_TYPE(mask))))
+    mask = assign(integers, VEC_COND_EXPR, mask, build_all_ones_cst(integers), build_zero_cst(integers));
   if (!VECTOR_MODE_P(TYPE_MODE(TREE_TYPE(mask)))) {
     bits = mask_bits(type, mask);
     if (type.lanes < 8)
@@ -177,30 +182,6 @@ tree Builder::any_lane(const Node *node, tree mask) {
   return assign(boolean_type_node, NE_EXPR, bits, build_zero_cst(TREE_TYPE(bits)));
 }
 
-/* x86's maximum of floats is exactly a > b ? a : b, but GCC sees that only in some orders. */
-static const char *x86_extreme(const Node *select) {
-  const Node *condition = select->operands[0];
-  if (condition->op != OP_LESS || select->type.kind != KIND_FLOAT || select->type.bits < 32 ||
-      type_bytes(select->type) < 16 || !x86_builtin("maxps"))
-    return nullptr;
-  bool takes_lesser = select->operands[1] == condition->operands[0];
-  if (select->operands[1] != condition->operands[!takes_lesser] ||
-      select->operands[2] != condition->operands[takes_lesser])
-    return nullptr;
-  return takes_lesser ? "min" : "max";
-}
-
-tree Builder::x86_arithmetic(const char *stem, Type type, tree left, tree right) {
-  const int current_rounding = 4;
-  bool is_masked = type_bytes(type) == 64 || !strcmp(stem, "scalef");
-  std::string name = std::string(stem) + (type.bits == 32 ? "ps" : "pd");
-  if (is_masked || type_bytes(type) > 16) name += std::to_string(8 * type_bytes(type)) + (is_masked ? "_mask" : "");
-  std::vector<tree> arguments = {left, right};
-  if (is_masked) arguments.insert(arguments.end(), {build_zero_cst(write_type(type)), integer_minus_one_node});
-  if (type_bytes(type) == 64) arguments.push_back(build_int_cst(integer_type_node, current_rounding));
-  return cast(write_type(type), call(x86_builtin(name.c_str()), arguments));
-}
-
 tree Builder::operation(const Node *node, const std::vector<tree> &operands) {
   static const std::map<Op, tree_code> plain = {{OP_NOT, BIT_NOT_EXPR},       {OP_REMAINDER, TRUNC_MOD_EXPR},
                                                 {OP_MIN, MIN_EXPR},           {OP_MAX, MAX_EXPR},
@@ -213,6 +194,7 @@ tree Builder::operation(const Node *node, const std::vector<tree> &operands) {
   tree second = operands.size() > 1 ? operands[1] : NULL_TREE, third = operands.size() > 2 ? operands[2] : NULL_TREE;
   Type source = node->operands[0]->type;
   bool is_float = node->type.kind == KIND_FLOAT;
+  if (tree special = is_vector(node->type) ? x86_operation(node, operands) : NULL_TREE) return special;
   if (plain.count(node->op)) return assign(type, plain.at(node->op), first, second, third);
   switch (node->op) {
   case OP_TERM:
@@ -233,10 +215,8 @@ tree Builder::operation(const Node *node, const std::vector<tree> &operands) {
     if (node->type.kind == KIND_BOOL) return opaque("=k", first);
     return is_vector(node->type) ? cast(type, first) : assign(build1(VIEW_CONVERT_EXPR, type, first));
   case OP_OFFSET: return assign(type, POINTER_PLUS_EXPR, first, cast(sizetype, second));
-  case OP_SCALE: return is_vector(node->type) ? x86_arithmetic("scalef", node->type, second, third) : first;
-  case OP_SELECT:
-    if (const char *stem = x86_extreme(node)) return x86_arithmetic(stem, node->type, second, third);
-    return assign(type, is_vector(source) ? VEC_COND_EXPR : COND_EXPR, first, second, third);
+  case OP_SCALE: return first;
+  case OP_SELECT: return assign(type, is_vector(source) ? VEC_COND_EXPR : COND_EXPR, first, second, third);
   case OP_SPLAT: return splat_of(node, first);
   case OP_BUILD: return constructor(type, operands);
   case OP_EXTRACT:

@@ -38,14 +38,20 @@ class Builder {
   tree function(const Node *node, const std::vector<tree> &operands);
   tree constructor(tree type, const std::vector<tree> &elements);
   tree splat_of(const Node *node, tree scalar);
-  tree x86_arithmetic(const char *stem, Type type, tree left, tree right);
+
   tree opaque(const char *constraint, tree value); /* a copy that GCC cannot see through */
   tree mask_bits(Type type, tree mask);
   tree any_lane(const Node *node, tree mask);
-  tree load_under_mask_register(Type type, tree address, tree mask);
+
   tree access(const Statement *statement, tree address, int64_t offset, tree value, tree mask);
-  tree gather(Type type, tree address, tree indices, tree mask);
+
   void barrier(tree address);
+
+  /* write_x86.cc */
+  tree x86_operation(const Node *node, const std::vector<tree> &operands); /* null if there is no special way */
+  tree x86_call(const std::string &name, Type type, std::vector<tree> arguments);
+  tree load_under_mask_register(Type type, tree address, tree mask);
+  tree gather(Type type, tree address, tree indices, tree mask);
 
   basic_block block;
   location_t position;

@@ -18,6 +18,7 @@ typedef struct {
   bool is_local;        /* automatic, and named nowhere outside the region */
   bool is_read_only;    /* no store can change it */
   bool is_tile;         /* local, and the region never takes its address but to access it; set by the core */
+  bool is_unchecked;    /* a tile of which Loop.is_independent says nothing; set by the core */
   bool is_overrun;      /* a tile that vectors may read and rewrite past its end; set by the core */
   const void *lives_in; /* the source of a loop whose iterations each end its life, or null */
 } Object;

@@ -207,12 +207,38 @@ static Node *simplify_offset(Node *pointer, Node *bytes) {
   return pointer->op == OP_OFFSET ? displace(base_of(pointer), add(offset_of(pointer), bytes)) : NULL;
 }
 
+/* The condition under which an integer is all ones, being zero otherwise, or null. GCC writes ~-c as c - 1. */
+static Node *as_bit_mask(Node *node) {
+  bool is_inverse = node->op == OP_ADD && node->operands[1] == constant(node->type, -1);
+  Node *condition = is_inverse || node->op == OP_NEGATE ? as_condition(node->operands[0]) : NULL;
+  return condition && is_inverse ? negation(condition) : condition;
+}
+
+/* The condition of `kept & mask`, or null. */
+static Node *as_masked(Node *node, Node **kept) {
+  for (int side = 0; node->op == OP_AND && side < 2; side++) {
+    Node *condition = as_bit_mask(node->operands[side]);
+    *kept = node->operands[1 - side];
+    if (condition) return condition;
+  }
+  return NULL;
+}
+
+/* A float whose bits are (yes & mask) | (no & ~mask), as the maths functions select, or only yes & mask. */
+static Node *select_from_bits(Type to, Node *bits) {
+  Node *yes, *no = constant(bits->type, 0);
+  Node *condition = as_masked(bits->op == OP_OR ? bits->operands[0] : bits, &yes);
+  if (!condition || (bits->op == OP_OR && as_masked(bits->operands[1], &no) != negation(condition))) return NULL;
+  return choose(condition, bitcast(to, yes), bitcast(to, no));
+}
+
 static Node *simplify_bitcast(Type to, Node *operand) {
   if (same_type(to, operand->type)) return operand;
   if (operand->op == OP_BITCAST) return bitcast(to, operand->operands[0]);
   if (is_vector(to) || is_vector(operand->type)) return NULL;
   if (is_constant(operand)) return constant(to, operand->value);
-  return to.kind != KIND_FLOAT && operand->type.kind != KIND_FLOAT ? convert(to, operand) : NULL;
+  if (operand->type.kind == KIND_FLOAT) return NULL;
+  return to.kind == KIND_FLOAT ? select_from_bits(to, operand) : convert(to, operand);
 }
 
 static Node *simplify_extract(const Node *node, Node *vector) {

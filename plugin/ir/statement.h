@@ -11,12 +11,14 @@ typedef enum { SITE_LOOP, SITE_LOAD, SITE_STORE, SITE_CALL, SITE_DOT } SiteKind;
 typedef struct Site {
   SiteKind kind;
   void *handle;            /* the host's statement */
+  int64_t subscripts[4];   /* the strides of an access's variable array subscripts, which stay in bounds; then zeros */
   int alignment;           /* of an access, in bytes */
   int element_bytes[2];    /* of the sums of a dot, and of its operands */
   const char *name;        /* of a called function */
   struct Site *fused_into; /* the lane loop that now does this one's work */
   const char *mask;        /* what an access's mask was made of, before any of it became loop bounds */
   const char *remark;
+  bool is_settled;  /* the remark holds for the version that matters most, so other versions leave it */
   bool is_declined; /* a lane loop that stays scalar */
 } Site;
 
@@ -39,7 +41,7 @@ typedef struct {
   Block body;
   Node *again;
   bool is_lane;        /* its iterations are lanes, to be run in vectors */
-  bool is_independent; /* but for tiles, accesses overlap only at one address, where the counters in it agree */
+  bool is_independent; /* accesses overlap only at one address, where the counters in it agree */
   bool is_fallback;    /* it runs only when a run-time test fails */
   Node *is_short;      /* null, or when it should take steps of one register only */
   const void *source;  /* the host's loop, as long as this one has the same iterations */

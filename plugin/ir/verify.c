@@ -30,6 +30,7 @@ static bool is_well_typed(const Node *node) {
   case OP_BITCAST: return type.kind == KIND_BOOL ? first.lanes == type.lanes : type_bytes(first) == type_bytes(type);
   case OP_UNPACK_LOW:
   case OP_UNPACK_HIGH: return type_bytes(first) == type_bytes(type);
+  case OP_DISTANCES:
   case OP_PACK: return type_bytes(first) == type_bytes(type) && operands_have(node, 1, first);
   case OP_OFFSET: return same_type(first, ADDRESS_TYPE) && operands_have(node, 1, INDEX_TYPE);
   case OP_LESS:

@@ -104,7 +104,7 @@ static void emit_cases(const Statement *access, Block cases, Block *out) {
   Node *value = NULL;
   FOR_EACH(single, cases) {
     PUSH(*out, single);
-    if (cases.count > 1) single->shape = "clamped";
+    if (cases.count > 1 && !single->shape) single->shape = "clamped";
     if (access->kind == STORE) continue;
     single->result = variable(access->result->type);
     value = value ? choose(condition_given(single->guard, access->guard), single->result, value) : single->result;

@@ -43,10 +43,7 @@ static bool find_axes(const Analysis *analysis, const Path *path, int operand, L
   }
   if (!find_layout(path, analysis->variables, layout) || !is_value(layout->origin, 0) || layout->rank == 0)
     return false;
-  for (int at = 1; at < layout->rank; at++)
-    if (!is_between(layout->loops[at]->loop->end, INT64_MIN, layout->strides[at - 1] / layout->strides[at]))
-      return false;
-  return layout->strides[layout->rank - 1] == access_bytes(statement);
+  return has_separate_rows(layout, statement) && layout->strides[layout->rank - 1] == access_bytes(statement);
 }
 
 static void note_access(Analysis *analysis, const Path *path, Node *address, int operand) {

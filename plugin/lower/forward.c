@@ -24,8 +24,20 @@ static void observe(Forwarder *forwarder, Node *tile) {
   if (content_in(forwarder, tile)) content_in(forwarder, tile)->is_observed = true;
 }
 
+/* Before a tile is written: the contents that take from it are now only in memory. */
+static void forget_dependants(Forwarder *forwarder, const Node *tile) {
+  FOR_EACH(definition, forwarder->definitions) {
+    Node *dependant = base_of(definition->store->address);
+    const Content *content = content_in(forwarder, dependant);
+    FOR_EACH(source, content ? content->sources : (Block){0})
+      if (base_of(source->address) == tile) map_put(&forwarder->contents, dependant, NULL);
+  }
+}
+
 static void forget(Forwarder *forwarder, Node *tile) {
-  if (tile) map_put(&forwarder->contents, tile, NULL);
+  if (!tile) return;
+  forget_dependants(forwarder, tile);
+  map_put(&forwarder->contents, tile, NULL);
 }
 
 static void define(Forwarder *forwarder, const Path *store, Scope *nest) {
@@ -46,6 +58,7 @@ static void forward_load(Forwarder *forwarder, const Statement *original, Statem
   const Content *content = content_in(forwarder, tile);
   Lookup lookup;
   if (content && look_up(content, load, forwarder->around, both(forwarder->facts, load->guard), &lookup)) {
+    emit_all(out, lookup.sources, load->guard);
     load->guard = both(load->guard, lookup.in_memory);
     replace(&forwarder->rewriter, original->result, choose(lookup.in_memory, load->result, lookup.value));
     if (is_false(lookup.in_memory) && load->site) load->site->remark = "replaced by the tile's formula";
@@ -129,6 +142,8 @@ static bool confirm(Forwarder *forwarder, Advance *advance, const Loop *copy) {
   Node *after = is_known ? in_coordinates_of(begin, end) : NULL,
        *gain = after ? gain_between(begin->value, after) : NULL;
   bool is_plain = is_value(advance->unit, 1);
+  FOR_EACH(source, begin->sources)
+    if (depends(scope_of_variable(source->result), gain)) gain = NULL;
   if (gain && (is_plain ? !depends(coordinates_of(begin), gain) : gain == advance->unit)) {
     advance->amount->next = add(advance->amount->inside, is_plain ? gain : index_constant(1));
     return true;
@@ -177,6 +192,7 @@ static void forward_loop(Forwarder *forwarder, Statement *statement, Block *out)
   Paths paths = tiles.count ? paths_in((Block){&statement, 1}) : (Paths){0};
   Scope *nest = scope_of(statement->loop);
   Advances advances = {0};
+  FOR_EACH(tile, tiles) forget_dependants(forwarder, tile);
   Map entering = {0}; /* tile -> the content that a sole update reads */
   FOR_EACH(tile, tiles) {
     Content *content = content_in(forwarder, tile);

@@ -22,8 +22,8 @@ static Node *some_lane_passes(const Loop *loop, Node *guard, Scope *scope) {
 }
 
 static bool may_overlap(const Loop *loop, const Statement *first, const Statement *second) {
-  return loop->is_independent && !tile_of(first->address) ? same_address(first->address, second->address)
-                                                          : may_alias(first, second);
+  return loop->is_independent && !is_unchecked(first->address) ? same_address(first->address, second->address)
+                                                               : may_alias(first, second);
 }
 
 static Block stores_that_may_change(const Loop *loop, const Statement *load, Block effects) {
@@ -175,7 +175,10 @@ static void promote(Lowering *lowering, const Accumulator *accumulator) {
       PUSH(loop->body, statement);
       continue;
     }
-    if (statement->site && loop->is_lane) statement->site->remark = "uniform, kept in a register";
+    if (statement->site) {
+      statement->site->remark = "kept in a register";
+      statement->site->is_settled = true;
+    }
     if (statement->kind == LOAD) {
       emit_bind(&loop->body, statement->result, value->next);
       continue;

@@ -109,8 +109,10 @@ static int count_readers(const Region *region, const Node *tile) {
 static void redirect(Statement *dot, int operand, const Source *source) {
   dot->arguments.items[operand] = source->address;
   dot->arguments.items[operand + 1] = source->stride;
-  if (source->load->site) source->load->site->mask = "none where tl_dot reads it in place, else range";
-  if (source->load->site) source->load->site->remark = "read in place by tl_dot";
+  if (!source->load->site) return;
+  source->load->site->remark =
+      is_true(source->condition) ? "read in place by tl_dot" : "read in place by tl_dot, and copied at the edges";
+  source->load->site->is_settled = true;
 }
 
 static void emit_dot(const Region *region, Statement *dot, Block *out) {

@@ -116,6 +116,8 @@ bool split_into_runs(const Statement *loop, Strategy *lower, const Surroundings 
    Returns false if there is no such index. */
 bool unfold_periods(const Statement *loop, Strategy *lower, const Surroundings *surroundings, Block *out);
 
+bool has_short_period(const Loop *loop);
+
 /* narrow.c: does integer arithmetic in the narrowest lanes that give the same result. */
 void narrow_arithmetic(Lowering *lowering);
 

@@ -29,6 +29,8 @@ static bool keeps_low_bits(const Node *node, int bits) {
 /* The node converted to a type that is no wider, computed in that type where it can be. */
 static Node *truncated(Narrower *narrower, Node *node, Type type) {
   if (!depends(narrower->varying, node)) return convert(type, node);
+  if (type.bits < narrower->least_bits && node->type.bits >= narrower->least_bits)
+    return convert(type, truncated(narrower, node, with_bits(type, narrower->least_bits)));
   if (node->op == OP_CONVERT && is_integer(node->operands[0]->type) && node->operands[0]->type.bits > type.bits)
     return truncated(narrower, node->operands[0], type);
   if (node->type.bits == type.bits) return convert(type, rewrite(&narrower->rewriter, node));
@@ -124,12 +126,48 @@ static Node *narrow_node(Rewriter *rewriter, Node *node) {
              : NULL;
 }
 
+static void add_cost(Node *node, Narrower *narrower, Map *seen, int *cost) {
+  if (!depends(narrower->varying, node) || node->type.kind == KIND_POINTER || map_get(seen, node)) return;
+  map_put(seen, node, node);
+  if (threshold_of(node, narrower->loop->counter, narrower->varying)) return;
+  int bits = node->type.bits, from = node->count ? node->operands[0]->type.bits : bits;
+  bool is_free =
+      node->count == 0 || node->op == OP_TERM || ((node->op == OP_CONVERT || node->op == OP_BITCAST) && from == bits);
+  int widest = bits > from ? bits : from, factor = node->op == OP_DIVIDE || node->op == OP_REMAINDER ? 4 : 1;
+  *cost += is_free ? 0 : factor * (widest > narrower->least_bits ? widest : narrower->least_bits);
+  for (int at = 0; at < node->count; at++) add_cost(node->operands[at], narrower, seen, cost);
+}
+
+/* Bits of vector work for each lane. Where some value stays wide, a step has too few lanes to fill narrow registers. */
+static int cost_of(const Statement *loop, Narrower narrower, int widest) {
+  Map seen = {0};
+  int cost = 0;
+  narrower.least_bits = loop->loop->is_short && is_true(loop->loop->is_short) ? widest : widest / 2;
+  FOR_EACH(statement, all_statements(block_of((Statement *)loop)))
+    FOR_EACH(operand, operands_of(statement)) add_cost(operand, &narrower, &seen, &cost);
+  return cost;
+}
+
+static int widest_access(const Loop *loop, Scope *varying) {
+  int bits = 8;
+  FOR_EACH(access, all_accesses(loop->body))
+    if (depends(varying, access->address) && access_type(access).bits > bits) bits = access_type(access).bits;
+  return bits;
+}
+
 void narrow_arithmetic(Lowering *lowering) {
-  lowering->current = rewrite_in_place(&(Rewriter){.on_node = with_magnitudes}, lowering->current);
-  const Loop *loop = lowering->current->loop;
+  Statement *plain = rewrite_in_place(&(Rewriter){.on_node = with_magnitudes}, lowering->current);
+  const Loop *loop = plain->loop;
   Narrower narrower = {{.on_node = narrow_node}, loop, varying_in(loop), .least_bits = 32};
   FOR_EACH(access, all_accesses(loop->body))
     if (depends(narrower.varying, access->address) && access_type(access).bits < narrower.least_bits)
       narrower.least_bits = access_type(access).bits;
-  lowering->current = rewrite_in_place(&narrower.rewriter, lowering->current);
+  Statement *narrow = rewrite_in_place(&narrower.rewriter, plain);
+  int widest = widest_access(loop, narrower.varying);
+  if (widest >= 32 && narrower.least_bits < 32 &&
+      cost_of(plain, narrower, widest) <= cost_of(narrow, narrower, widest)) {
+    narrower = (Narrower){{.on_node = narrow_node}, loop, narrower.varying, .least_bits = 32};
+    narrow = rewrite_in_place(&narrower.rewriter, plain);
+  }
+  lowering->current = narrow;
 }

@@ -13,6 +13,9 @@ void unroll_inner_loops(Region *region);
 /* Hands a stored or loaded value straight to a later load of the same address in the same block. */
 void reuse_values(Region *region);
 
+/* Copies the loaded indices that go into a tile of pointers or offsets to a small tile first. */
+void stage_indices(Region *region);
+
 /* Replaces tiles by their formulas, and the padding of tiles by its value. */
 void forward_tiles(Region *region);
 

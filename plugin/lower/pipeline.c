@@ -35,6 +35,7 @@ static void keep(Region *region) { (void)region; }
 static void optimise(const Pipeline *pipeline) {
   run(pipeline, "unroll inner loops", unroll_inner_loops);
   run(pipeline, "reuse values", reuse_values);
+  run(pipeline, "stage indices", stage_indices);
   run(pipeline, "forward tiles", forward_tiles);
   run(pipeline, "count again", count_loops);
   run(pipeline, "fuse", fuse_loops);

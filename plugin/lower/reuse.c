@@ -22,8 +22,8 @@ static const Statement *find_source(Block earlier, const Statement *load, bool i
     } else if (same_address(other->address, load->address) && same_type(access_type(other), access_type(load))) {
       if (other->kind == STORE || implies(load->guard, other->guard)) return other;
     } else if (other->kind == STORE &&
-               (is_independent && !tile_of(load->address) ? same_address(other->address, load->address)
-                                                          : !never_overlap(other, load))) {
+               (is_independent && !is_unchecked(load->address) ? same_address(other->address, load->address)
+                                                               : !never_overlap(other, load))) {
       return NULL;
     }
   }

@@ -7,7 +7,8 @@
 #include "lower/nest.h"
 #include "lower/passes.h"
 #include "lower/reshape.h"
-#include "lower/vector/step.h"
+#include "lower/vector/fold.h"
+#include "lower/vector/plan.h"
 
 enum { SHORT_ROW_REGISTERS = 16, LIGHT_BODY = 60, HEAVY_BODY = 120, MAX_PRIVATE_BYTES = 16384, TRANSPOSED_BYTES = 16 };
 
@@ -108,7 +109,7 @@ static int weight_of(const Statement *pass) {
                                               : walk.pattern == STRIDED && !is_interleaved(access, walk);
     weight += is_gather ? HEAVY_BODY : walk.pattern == UNIFORM ? 0 : 2;
   }
-  return has_loop(pass->loop->body) ? HEAVY_BODY + 1 : weight;
+  return has_loop(pass->loop->body) || has_short_period(pass->loop) ? HEAVY_BODY + 1 : weight;
 }
 
 static Grouping group_short_rows(Block passes, const Surroundings *inside) {

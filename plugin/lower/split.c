@@ -13,7 +13,7 @@
 #include "lower/lowering.h"
 
 /* Runs of fewer lanes cost more than a gather. */
-enum { SHORTEST_PERIOD = 8 };
+enum { SHORTEST_PERIOD = 8, SHORTEST_REPEAT = 16 };
 
 typedef struct {
   Rewriter rewriter;
@@ -85,7 +85,8 @@ static bool find_line(Splitter *splitter, const Wrap *wrap, Linear *line) {
       return false;
   }
   int64_t slope = llabs(line->slope->value);
-  return slope && !(is_constant(modulus) && modulus->value < SHORTEST_PERIOD * slope);
+  return slope &&
+         !(is_constant(modulus) && modulus->value < (wrap->is_quotient ? SHORTEST_REPEAT : SHORTEST_PERIOD) * slope);
 }
 
 static Node *remainder_of(const Wrap *wrap, Node *dividend) {
@@ -153,7 +154,8 @@ static Node *linear_choice(Splitter *splitter, Node *node) {
   Axis *axis = &splitter->axis;
   Linear yes, no;
   if (node->op != OP_SELECT || !is_integer(node->type) || !depends(axis->varying, node->operands[0])) return NULL;
-  if (!as_line(axis, node->operands[1], &yes) || !as_line(axis, node->operands[2], &no) || yes.slope != no.slope)
+  if (!as_line(axis, node->operands[1], &yes) || !as_line(axis, node->operands[2], &no) || yes.slope != no.slope ||
+      is_value(yes.slope, 0))
     return NULL;
   Node *condition = settled(splitter, condition_as_cuts(axis, node->operands[0]));
   if (!condition) return NULL;

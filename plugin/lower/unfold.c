@@ -6,7 +6,7 @@
 #include "lower/lowering.h"
 #include "lower/passes.h"
 
-enum { LONGEST_PERIOD = 8 };
+enum { LONGEST_PERIOD = 6 };
 
 /* (counter + offset) divided by a small constant. */
 typedef struct {
@@ -104,6 +104,20 @@ static Loop *loop_over_periods(Axis *axis, const Division *period, Node *start, 
   return periods;
 }
 
+bool has_short_period(const Loop *loop) {
+  Axis axis = axis_of(loop);
+  return find_period(&axis, &(Division){0});
+}
+
+/* Remarks speak of the source's accesses, not of the interleaved ones that they become. */
+static void name_shapes(const Axis *axis) {
+  FOR_EACH(access, all_accesses(axis->loop->body)) {
+    Pattern pattern = walk_of(access, axis->loop->counter, axis->varying).pattern;
+    if (pattern == CONTIGUOUS) access->shape = "contiguous";
+    if (pattern == GATHERED && !depends(scope_of_block(axis->loop->body), access->address)) access->shape = "periodic";
+  }
+}
+
 bool unfold_periods(const Statement *statement, Strategy *lower, const Surroundings *surroundings, Block *out) {
   Lowering lowering = begin_lowering(statement);
   const Statement *current = lowering.current;
@@ -111,6 +125,7 @@ bool unfold_periods(const Statement *statement, Strategy *lower, const Surroundi
   Axis axis = axis_of(loop);
   Division period;
   if (!find_period(&axis, &period)) return false;
+  name_shapes(&axis);
   Node *ahead = plus(canonical(add(loop->begin, period.offset)), period.divisor - 1);
   Node *start = difference(times(floor_divide(ahead, period.divisor), period.divisor), period.offset);
   Node *count = floor_divide(maximum(difference(loop->end, start), index_constant(0)), period.divisor);

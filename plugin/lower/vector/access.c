@@ -151,7 +151,10 @@ void widen_access(Step *step, const Statement *access) {
   Lanes unit = is_false(is_unit) ? (Lanes){0} : move_all(step, access, is_unit, CONTIGUOUS);
   Lanes loaded = move_all(step, access, negation(is_unit), walk.pattern);
   for (int at = 0; at < unit.count; at++) loaded.items[at] = choose(is_unit, unit.items[at], loaded.items[at]);
-  if (access->kind == LOAD) set_loaded(step, access, loaded);
+  if (access->kind != LOAD) return;
+  set_loaded(step, access, loaded);
+  if (walk.pattern == CONTIGUOUS && is_full(step, guard_of(step, access)))
+    map_put(&step->unchanged, access->result, access);
 }
 
 void widen_prefetch(Step *step, const Statement *prefetch) {

@@ -3,6 +3,7 @@
    far less than folding each by itself. */
 #include "ir/attempt.h"
 #include "ir/target.h"
+#include "lower/vector/fold.h"
 #include "lower/vector/step.h"
 
 enum { MAX_INNER_REGISTERS = 4 };
@@ -38,23 +39,6 @@ bool folds_across(const Loop *outer, const Statement *statement) {
       if (node->op == OP_VARIABLE && depends(data, node) && !depends(own, node)) return false;
   }
   return reads_rows && !attempt(try_roles, (void *)loop);
-}
-
-/* Folds lanes `apart` from each other. A lane of the result comes from `second` if it has that bit set. */
-static Node *merge(Op op, Node *first, Node *second, int apart) {
-  int lanes = first->type.lanes, own[MAX_REGISTER_LANES], partner[MAX_REGISTER_LANES];
-  for (int lane = 0; lane < lanes; lane++) {
-    own[lane] = lane + (lane & apart ? lanes : 0);
-    partner[lane] = own[lane] ^ apart;
-  }
-  return apply_fold(op, permute(first, second, own), permute(first, second, partner));
-}
-
-/* One register with the fold of each of the vectors, which are as many as it has lanes. */
-static Node *fold_each(Op op, Node **vectors) {
-  for (int apart = vectors[0]->type.lanes / 2; apart; apart /= 2)
-    for (int at = 0; at < apart; at++) vectors[at] = merge(op, vectors[at], vectors[at + apart], apart);
-  return vectors[0];
 }
 
 /* Runs the inner loop for one lane. Returns its state, with one entry in use for each role. */
@@ -95,7 +79,7 @@ void widen_across(Step *step, const Statement *statement) {
       Node *vectors[MAX_REGISTER_LANES];
       for (int lane = 0; lane < type.lanes; lane++)
         vectors[lane] = fold_to_register(op, states[part * type.lanes + lane][2 * at], type);
-      PUSH(result, apply_fold(op, initial.items[part], fold_each(op, vectors)));
+      PUSH(result, apply_fold(op, initial.items[part], fold_each(op, vectors, type.lanes)));
     }
     set_value(step, carried->result, result);
   }

@@ -96,7 +96,7 @@ static void widen_loop(Step *step, const Statement *statement) {
   Block *out = step->out;
   step->enclosing = runs;
   step->out = &copy->body;
-  step->spills = (Map){0};
+  step->spills = step->unchanged = (Map){0};
   widen_block(step, loop->body);
   if (diverges) {
     Node *goes_on = both(runs, loop->again);
@@ -110,7 +110,7 @@ static void widen_loop(Step *step, const Statement *statement) {
   for (int at = 0; at < loop->carried.count; at++) close_inner(step, loop->carried.items[at], inners[at], runs);
   step->enclosing = enclosing;
   step->out = out;
-  step->spills = (Map){0};
+  step->spills = step->unchanged = (Map){0};
   emit_loop(out, NULL, entered, copy);
 }
 
@@ -138,5 +138,6 @@ void widen_block(Step *step, Block block) {
     } else {
       (statement->kind == PREFETCH ? widen_prefetch : widen_access)(step, statement);
     }
+    if (block.items[at]->kind == STORE) step->unchanged = (Map){0};
   }
 }

@@ -2,9 +2,8 @@
 #include "ir/attempt.h"
 #include "ir/logic.h"
 #include "ir/target.h"
+#include "lower/vector/fold.h"
 #include "lower/vector/step.h"
-
-enum { BLOCK_BYTES = 16 };
 
 static Lanes single(Node *node) {
   Lanes value = {0};
@@ -56,15 +55,6 @@ static Lanes *fresh_state(const Plan *plan, int lanes) {
 
 Lanes *initial_state(const Plan *plan) { return fresh_state(plan, plan->narrow); }
 
-/* Masks have no pieces, so they are regrouped as integers. */
-static Lanes regrouped(Lanes value, int lanes_per_part) {
-  if (part_type(value).lanes == lanes_per_part) return value;
-  if (part_type(value).kind != KIND_BOOL) return regroup(value, lanes_per_part);
-  Lanes mask = {0};
-  FOR_EACH(part, regroup(mask_to_integers(value), lanes_per_part)) PUSH(mask, integers_to_mask(part));
-  return mask;
-}
-
 Lanes *enter_state(const Plan *plan, const Lanes *between, int lanes) {
   Lanes *state = fresh_state(plan, lanes);
   for (int at = 0; at < 2 * plan->roles.count; at++) {
@@ -78,22 +68,6 @@ Lanes *enter_state(const Plan *plan, const Lanes *between, int lanes) {
     state[at] = regrouped(pieces, part_type(state[at]).lanes);
   }
   return state;
-}
-
-static Lanes half_of(Lanes value, int half) {
-  if (value.count == 1) value = regrouped(value, part_type(value).lanes / 2);
-  return (Lanes){value.items + half * value.count / 2, value.count / 2};
-}
-
-static Lanes fold_lanes(Op op, Lanes left, Lanes right) {
-  Lanes result = {0};
-  for (int at = 0; at < left.count; at++) {
-    Node *other = right.items[at];
-    bool is_untouched = other->op == OP_SPLAT && other->type.kind != KIND_BOOL &&
-                        other->operands[0] == identity_of(op, element_type(other->type));
-    PUSH(result, is_untouched ? left.items[at] : apply_fold(op, left.items[at], other));
-  }
-  return result;
 }
 
 static Lanes rank_of(const Role *leader, Lanes positions) {
@@ -152,26 +126,6 @@ void open_carried(Step *step) {
   }
 }
 
-Node *fold_to_register(Op op, Lanes value, Type type) {
-  while (lane_count(value) > type.lanes) value = fold_lanes(op, half_of(value, 0), half_of(value, 1));
-  Lanes padded = single(value.items[0]);
-  while (lane_count(padded) < type.lanes)
-    PUSH(padded, splat(identity_of(op, element_type(type)), value.items[0]->type.lanes));
-  return regroup(padded, type.lanes).items[0];
-}
-
-Node *fold_across(Op op, Lanes value) {
-  while (value.count > 1 || type_bytes(part_type(value)) > BLOCK_BYTES)
-    value = fold_lanes(op, half_of(value, 0), half_of(value, 1));
-  Node *vector = value.items[0];
-  int wanted[MAX_REGISTER_LANES];
-  for (int apart = vector->type.lanes / 2; apart; apart /= 2) {
-    for (int lane = 0; lane < vector->type.lanes; lane++) wanted[lane] = lane ^ apart;
-    vector = apply_fold(op, vector, permute(vector, vector, wanted));
-  }
-  return extract(vector, 0, 1);
-}
-
 /* The value in the one lane where the mask is on. */
 static Node *only_lane(Lanes mask, Lanes value) {
   Type type = with_kind(part_type(value), KIND_UNSIGNED);
@@ -186,24 +140,6 @@ static Node *last_lane_everywhere(Node *vector) {
   int wanted[MAX_REGISTER_LANES];
   for (int lane = 0; lane < vector->type.lanes; lane++) wanted[lane] = vector->type.lanes - 1;
   return permute(vector, vector, wanted);
-}
-
-/* Within 16-byte blocks each lane takes the one `apart` before it; across them, the last of the previous group. */
-static Node *prefix_in_register(Op op, Node *vector) {
-  Node *identity = splat(identity_of(op, element_type(vector->type)), vector->type.lanes);
-  int lanes = vector->type.lanes,
-      block = target.has_mask_registers && vector->type.bits >= 32 ? lanes : BLOCK_BYTES * 8 / vector->type.bits;
-  int wanted[MAX_REGISTER_LANES];
-  for (int apart = 1; apart < lanes; apart *= 2) {
-    for (int lane = 0; lane < lanes; lane++) {
-      if (apart < block)
-        wanted[lane] = lane % block >= apart ? lanes + lane - apart : lane + block - apart;
-      else
-        wanted[lane] = lane & apart ? lanes + lane / apart * apart - 1 : lane;
-    }
-    vector = apply_fold(op, permute(identity, vector, wanted), vector);
-  }
-  return vector;
 }
 
 /* Each lane gets the value of the one before it, and the first gets the last of `before`. */
@@ -254,38 +190,6 @@ void resolve_lazy(Step *step, const Role *role) {
   (role->kind == SCAN ? resolve_scan : resolve_recurrence)(step, role, &step->state[2 * index_of(step->plan, role)]);
 }
 
-static Node *without_widening(Node *node) {
-  while (node->op == OP_CONVERT && is_integer(node->operands[0]->type) && never_wraps(node)) node = node->operands[0];
-  return node;
-}
-
-/* A 32-bit sum of shorts or of their products does not care which lane a term lands in, so it takes the instruction
-   that multiplies and adds pairs. Half of its registers then stay as they are. */
-static bool add_pairs(Step *step, const Role *role, Lanes *sums) {
-  Type shorts = scalar_type(KIND_SIGNED, 16), type = type_of(role);
-  Fold fold;
-  if (!is_integer(type) || type.bits != 32 || step->plan->narrowest_bits > 16 || sums->count < 2) return false;
-  if (!target.has_operation(OP_DOT_PAIRS, register_type(shorts, step->lanes))) return false;
-  if (!as_fold(role->carried, role->carried->next, &fold) || fold.op != OP_ADD) return false;
-  Node *term = without_widening(convert(with_kind(type, KIND_SIGNED), fold.term)), *left = term,
-       *right = constant(shorts, 1);
-  if (term->op == OP_MULTIPLY && (never_wraps(term) || term->type.bits == 32) && fits(term->operands[0], shorts) &&
-      fits(term->operands[1], shorts)) {
-    left = term->operands[0];
-    right = term->operands[1];
-  }
-  if (!fits(left, shorts) || !is_varying(step, term)) return false;
-  Lanes a = select_lanes(live_mask(step, fold.guard, 16), vector_of(step, convert(shorts, left)),
-                         broadcast(constant(shorts, 0), step->lanes));
-  Lanes b = vector_of(step, convert(shorts, right)), result = {0};
-  for (int at = 0; at < sums->count; at++) {
-    Node *sum = sums->items[at], *as_signed = convert(with_kind(sum->type, KIND_SIGNED), sum);
-    PUSH(result, at < a.count ? convert(sum->type, ternary(OP_DOT_PAIRS, a.items[at], b.items[at], as_signed)) : sum);
-  }
-  *sums = result;
-  return true;
-}
-
 static Lanes where_live(Step *step, Node *condition, Lanes value, Lanes otherwise) {
   return select_lanes(live_mask(step, condition, part_type(value).bits), value, otherwise);
 }
@@ -299,7 +203,7 @@ Lanes *next_state(Step *step) {
       vector_of(step, role->carried->inside);
     else if (role->kind == SELECTION && state[2 * at].count)
       state[2 * at] = where_live(step, role->leader->condition, vector_of(step, role->value), state[2 * at]);
-    else if (role->kind == REDUCTION && !add_pairs(step, role, &state[2 * at]))
+    else if (role->kind == REDUCTION && !add_narrow_terms(step, role, &state[2 * at]))
       state[2 * at] = where_live(step, truth(true), lanes_of(step, role->carried->next), state[2 * at]);
     if (role->leader != role) continue;
     Node *position = convert(position_type(role), plus(subtract(plan->loop->counter, plan->loop->begin), 1));
@@ -320,6 +224,26 @@ static Node *winning_position(const Plan *plan, const Lanes *state, const Role *
   return plus(fold_across(op, ranks), !leader->keeps_last);
 }
 
+static bool folds_alike(const Role *first, const Role *second) {
+  return second->kind == REDUCTION && first->fold.op == second->fold.op && same_type(type_of(first), type_of(second));
+}
+
+/* Two or four reductions of one kind share their shuffles. */
+static Node *fold_with_neighbours(const Plan *plan, const Lanes *between, int role_index) {
+  const Role *role = plan->roles.items[role_index];
+  Type type = part_type(between[2 * role_index]);
+  Nodes vectors = {0};
+  int own = 0;
+  for (int at = 0; at < plan->roles.count; at++) {
+    if (at == role_index) own = vectors.count;
+    if (folds_alike(role, plan->roles.items[at])) PUSH(vectors, fold_to_register(role->fold.op, between[2 * at], type));
+  }
+  int first = own / 4 * 4, count = vectors.count - first > 2 ? 4 : vectors.count - first;
+  if (count == 1 || count > type.lanes) return fold_across(role->fold.op, between[2 * role_index]);
+  while (vectors.count < first + count) PUSH(vectors, vectors.items[first]);
+  return extract(fold_each(role->fold.op, vectors.items + first, count), own % 4 * type.lanes / count, 1);
+}
+
 Node *final_value(const Plan *plan, const Lanes *between, int role_index) {
   const Role *role = plan->roles.items[role_index];
   Lanes value = between[2 * role_index];
@@ -329,7 +253,8 @@ Node *final_value(const Plan *plan, const Lanes *between, int role_index) {
     return binary(role->fold.op, initial,
                   less(fold_across(role->fold.op, mask_to_integers(value)),
                        constant(scalar_type(KIND_SIGNED, plan->mask_bits), 0)));
-  if (role->kind == REDUCTION) return apply_fold(role->fold.op, initial, fold_across(role->fold.op, value));
+  if (role->kind == REDUCTION)
+    return apply_fold(role->fold.op, initial, fold_with_neighbours(plan, between, role_index));
 
   Node *position = winning_position(plan, between, role->leader), *winner;
   if (is_recomputed(plan, role)) {

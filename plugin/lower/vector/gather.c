@@ -1,7 +1,6 @@
 /* Gathers and scatters. Unmasked, they are scalar accesses, which are as fast as the gather instructions on most
    processors and much faster on some. A masked gather takes the instruction where there is one; otherwise a lane that
    is off goes to a scratch slot instead of around a branch, since masks from data do not predict. */
-#include <stdlib.h>
 #include "ir/target.h"
 #include "lower/vector/step.h"
 
@@ -55,9 +54,10 @@ static Node *find_index(Rewriter *rewriter, Node *node) {
   Indexing *indexing = (Indexing *)rewriter;
   Type index_type = scalar_type(KIND_SIGNED, 32);
   if (!is_varying(indexing->step, node)) return node;
+  bool is_linear =
+      node->op == OP_CONVERT || (node->op >= OP_ADD && node->op <= OP_MULTIPLY) || node->op == OP_SHIFT_LEFT;
   bool adds_constant = node->op == OP_ADD && is_constant(node->operands[1]) && never_wraps(node);
-  if (!is_integer(node->type) || !fits(node, index_type) || adds_constant ||
-      (node->type.bits == 64 && node->count && node->op != OP_SELECT))
+  if (!is_integer(node->type) || !fits(node, index_type) || adds_constant || (node->type.bits == 64 && is_linear))
     return NULL;
   if (!indexing->index) indexing->index = node;
   return indexing->index == node ? exact_convert(node->type, indexing->stand_in) : node;
@@ -134,7 +134,7 @@ Lanes gather(Step *step, const Statement *load, Guard guard) {
   for (int part = 0; part * type.lanes < step->lanes; part++) {
     if (may_be_near)
       PUSH(loaded, gather_nearby(step, load, &indexing, guard, part, type));
-    else if (is_indexed && (!is_full(step, guard) || getenv("HW")) && target.has_gather(type))
+    else if (is_indexed && !is_full(step, guard) && target.has_gather(type))
       PUSH(loaded, gather_by_instruction(step, load, &indexing, guard, part, type));
     else
       PUSH(loaded, gather_part(step, load, guard, part * type.lanes, type));

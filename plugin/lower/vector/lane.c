@@ -23,19 +23,19 @@ Lanes reload(Step *step, Node *memory, Type scalar, int lanes, Node *guard) {
   return value;
 }
 
+/* A lane of a whole vector that was loaded since the last store is simply loaded again. */
 static Node *element_of(Step *step, Node *key, Lanes value, int lane) {
   Type type = part_type(value);
+  const Statement *source = map_get(&step->unchanged, key);
+  Node *offset = index_constant(lane * type.bits / 8);
+  if (source)
+    return emit_load(step->out, source->site, guard_of(step, source).whole, key->type,
+                     displace(first_address(step, source), offset))
+        ->result;
   if (type.lanes <= MAX_EXTRACTED_LANES) return extract(value.items[lane / type.lanes], lane % type.lanes, 1);
-  Node **elements = map_get(&step->spills, key);
-  if (elements) return elements[lane];
-  Node *memory = spill(step, value);
-  elements = NEW_ARRAY(Node *, step->lanes);
-  for (int at = 0; at < step->lanes; at++)
-    elements[at] = emit_load(step->out, NULL, truth(true), element_type(type),
-                             displace(memory, index_constant(at * type.bits / 8)))
-                       ->result;
-  map_put(&step->spills, key, elements);
-  return elements[lane];
+  if (!map_get(&step->spills, key)) map_put(&step->spills, key, spill(step, value));
+  return emit_load(step->out, NULL, truth(true), element_type(type), displace(map_get(&step->spills, key), offset))
+      ->result;
 }
 
 /* Whether an addressing mode or one scalar instruction does the operation as cheaply as a vector one would. */

@@ -1,5 +1,6 @@
 /* What `report` says of a vectorised loop and its accesses. */
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "lower/vector/plan.h"
@@ -30,7 +31,7 @@ static const char *row_name(const Statement *access, const Surroundings *surroun
   FOR_EACH(loop, surroundings->loops) PUSH(loops, loop);
   FOR_EACH(loop, loops)
     FOR_EACH(statement, all_statements(block_of(&(Statement){.kind = LOOP, .loop = (Loop *)loop}))) {
-      if (statement->loop) scope_add(counters, statement->loop->counter);
+      if (statement->loop && statement->loop->end) scope_add(counters, statement->loop->counter);
       if (statement->kind == LOAD && depends(counters, statement->address)) scope_add(loaded, statement->result);
     }
   if (depends(loaded, access->address)) return access->kind == LOAD ? "row gather" : "row scatter";
@@ -38,7 +39,9 @@ static const char *row_name(const Statement *access, const Surroundings *surroun
     for (int at = 0; at < term->degree; at++) {
       Node *atom = term->factors[at];
       if (atom->op == OP_SELECT && atom->operands[2]->op == OP_REMAINDER) atom = atom->operands[2];
-      if ((atom->op == OP_REMAINDER || atom->op == OP_AND) && depends(counters, atom)) return "wrapped rows";
+      bool is_row = term->degree > 1 || llabs(term->coefficient) > access_bytes(access);
+
+      if ((atom->op == OP_REMAINDER || atom->op == OP_AND) && is_row && depends(counters, atom)) return "wrapped rows";
     }
   return NULL;
 }
@@ -49,8 +52,9 @@ static const char *shape_name(const Plan *plan, const Statement *access, const S
   const char *rows = is_contiguous ? row_name(access, surroundings, plan) : NULL;
   if (!access->shape) return rows ? rows : pattern;
   if (rows) return arena_format("%s, %s", rows, access->shape);
-  return is_contiguous || strcmp(access->shape, "clamped") == 0 ? access->shape
-                                                                : arena_format("%s, %s", access->shape, pattern);
+  return is_contiguous || strcmp(pattern, "uniform") == 0 || strcmp(access->shape, "wrapped columns") != 0
+             ? access->shape
+             : arena_format("%s, %s", access->shape, pattern);
 }
 
 static const char *loop_remark(const Plan *plan) {
@@ -76,10 +80,11 @@ void leave_remarks(const Plan *plan, const Surroundings *surroundings) {
       site->remark = "runs inside the lanes of another axis";
     } else if (statement->kind == CALL) {
       site->remark = "made one lane at a time";
-    } else if (is_access(statement)) {
+    } else if (is_access(statement) && !site->is_settled) {
       const char *mask = site->mask ? site->mask : describe_mask(statement->guard, plan->loop->counter, plan->varying);
       site->remark = arena_format("%s, mask: %s", shape_name(plan, statement, surroundings), mask);
     }
     site->is_declined = false;
+    if (is_access(statement)) site->is_settled |= strcmp(pattern_name(plan, statement), "transposed") == 0;
   }
 }

@@ -20,6 +20,7 @@ typedef struct {
   Map values;       /* scalar node -> Lanes */
   Map masks[4];     /* the same for conditions, by element width */
   Map spills;       /* scalar node -> the scratch that holds its lanes */
+  Map unchanged;    /* a load's result -> the load, if it read whole vectors and nothing has been stored since */
   Map lazy;         /* scalar node -> the Role whose scan or recurrence gives its value */
   Map zeroed;       /* a varying load's result -> its guard, outside which its lanes are zero */
   Lanes *state;     /* see carried.c */
@@ -88,6 +89,9 @@ Node *first_address(Step *step, const Statement *access);
 /* group.c */
 void widen_group(Step *step, const Group *group);
 
+/* narrow_sums.c: adds the step's terms to a 32-bit sum by a widening instruction, or returns false. */
+bool add_narrow_terms(Step *step, const Role *role, Lanes *sums);
+
 /* across.c */
 void widen_across(Step *step, const Statement *loop);
 
@@ -102,10 +106,6 @@ Lanes *leave_state(const Plan *plan, const Lanes *inside, int lanes);
 void open_carried(Step *step);
 Lanes *next_state(Step *step);
 void resolve_lazy(Step *step, const Role *role);
-Node *fold_across(Op op, Lanes value); /* all lanes, into one scalar */
-
-/* Folds or pads a reduction's lanes into one register of the type. */
-Node *fold_to_register(Op op, Lanes value, Type type);
 Node *final_value(const Plan *plan, const Lanes *between, int role_index);
 
 #endif

@@ -182,6 +182,14 @@ static Lanes scaled(Step *step, Node *node) {
   return result;
 }
 
+static Lanes multiplied(Step *step, Node *node) {
+  Type half = scalar_type(KIND_UNSIGNED, 32);
+  bool has_halves =
+      is_integer(node->type) && node->type.bits == 64 && fits(node->operands[0], half) && fits(node->operands[1], half);
+  if (!has_halves || !target.has_operation(OP_DOT_PAIRS, half)) return elementwise(step, node);
+  return map_parts(OP_WIDE_PRODUCT, vector_of(step, node->operands[0]), vector_of(step, node->operands[1]));
+}
+
 static Lanes compute_value(Step *step, Node *node) {
   Linear line;
   Lanes result = {0};
@@ -190,6 +198,7 @@ static Lanes compute_value(Step *step, Node *node) {
     return linear_value(step, node->type, line);
   switch (node->op) {
   case OP_VARIABLE: decline("a value is needed before the lane that makes it has run; load it earlier in the body");
+  case OP_MULTIPLY: return multiplied(step, node);
   case OP_TERM: return vector_of(step, node->operands[0]);
   case OP_SCALE: return scaled(step, node);
   case OP_CONVERT: return converted(step, node);
