@@ -128,6 +128,10 @@ static bool atom_bounds(Box *box, Node *atom, Interval *interval) {
   bool found = operation_bounds(box, atom, interval);
   box->unbounded = unbounded;
   if (!found) box->condition = condition;
+  /* Callers trust the atom's range to keep sums from overflowing. */
+  if (found && atom->op == OP_REMAINDER && fits(atom, INDEX_TYPE))
+    *interval = (Interval){maximum(interval->low, index_constant(big_low(range_of(atom).low))),
+                           minimum(interval->high, index_constant(big_low(range_of(atom).high)))};
   if (!found && is_between(atom, -NARROW_RANGE, NARROW_RANGE)) {
     *interval = (Interval){index_constant(big_low(range_of(atom).low)), index_constant(big_low(range_of(atom).high))};
     found = true;

@@ -166,8 +166,7 @@ class RegionWriter {
 
   void open_if(Node *condition, bool is_cold) {
     tree test = value(condition);
-    profile_probability chance =
-        is_cold ? profile_probability::very_unlikely() : profile_probability::guessed_always().apply_scale(9, 10);
+    profile_probability chance = profile_probability::guessed_always().apply_scale(is_cold ? 1 : 45, 50);
     nests.push_back({condition, branch(test, chance), nullptr, is_cold, {}, {}});
   }
 

@@ -20,6 +20,10 @@ bool folds_across(const Loop *outer, const Statement *statement) {
     return false;
   Scope *lanes = varying_in(outer), *across = varying_in(loop), *data = scope_of_block(outer->body);
   FOR_EACH(carried, outer->carried) scope_add(data, carried->inside);
+  /* A sum that goes on into the next outer lane needs no fold at all until the end. */
+  FOR_EACH(through, outer->carried)
+    FOR_EACH(carried, loop->carried)
+      if (depends(scope_of_variable(through->inside), carried->initial)) return false;
   Scope *own = scope_of(loop);
   bool reads_rows = false;
   FOR_EACH(load, loop->body) {

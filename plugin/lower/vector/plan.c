@@ -114,6 +114,8 @@ static void choose_lanes(Plan *plan, const Census *census) {
   plan->narrow = clamp(target.vector_bytes * 8 / census->widest, least, most);
   plan->wide = clamp(plan->narrow * choose_unrolling(plan, census), least, most);
   plan->narrowest_bits = census->narrowest;
+  plan->mostly_gathers =
+      census->lane_accesses && census->cost <= STEP_BUDGET / 10 * census->lane_accesses && !has_loop(plan->loop->body);
   plan->is_light = census->cost <= STEP_BUDGET / 4 && !census->lane_accesses;
   plan->mask_bits = census->widest;
 

@@ -78,6 +78,11 @@ void leave_remarks(const Plan *plan, const Surroundings *surroundings) {
       site->remark = loop_remark(plan);
     } else if (statement->loop && statement->loop->is_lane && site != plan->statement->site) {
       site->remark = "runs inside the lanes of another axis";
+      FOR_EACH(load, map_get(&plan->across, statement) ? statement->loop->body : (Block){0}) {
+        site->remark = "vectorised, and folded for several outer lanes at once";
+        if (load->site) load->site->remark = "contiguous, mask: none";
+        if (load->site) load->site->is_settled = true;
+      }
     } else if (statement->kind == CALL) {
       site->remark = "made one lane at a time";
     } else if (is_access(statement) && !site->is_settled) {
