@@ -21,7 +21,8 @@ SPARSE_TOOL_OBJECTS := $(patsubst %,$(BUILD)/%.o,$(wildcard lib/tool/*.c))
 
 SPARSE_CPPFLAGS = -Iinclude -D_GNU_SOURCE $(addprefix -isystem ,$(DRAGONBOX_INCLUDE))
 SPARSE_CODE_FLAGS = -fPIC -fvisibility=hidden $(WARNINGS) $(SPARSE_CPPFLAGS) $(CPPFLAGS)
-SPARSE_COMPILE = $(GCC) -std=gnu11 $(SPARSE_CODE_FLAGS) $(SPARSE_OPENMP) -ftree-vectorize -fvect-cost-model=dynamic $(CFLAGS)
+SPARSE_COMPILE = $(GCC) -std=gnu11 $(SPARSE_CODE_FLAGS) $(SPARSE_OPENMP) \
+  -ftree-vectorize -fvect-cost-model=dynamic $(CFLAGS)
 SPARSE_CXXFLAGS := -x c++ -std=c++17 -fno-exceptions -fno-rtti -DNDEBUG
 
 $(BUILD)/lint/lib/%: LINT_FLAGS += $(SPARSE_CPPFLAGS)

@@ -25,19 +25,16 @@ static inline Rows rows_at_level(const tl_sparse *tensor, int level) {
                 inner->pointers,  inner->indices,   tensor->values.data};
 }
 
-typedef struct {
-  tl_index first, end;
-} Span;
-
 /* Dense operands have `columns` columns. `first` and `end` pick stored rows, or slices. */
 typedef struct {
   void (*spmv)(void *y, const Rows *a, const void *x, tl_index first, tl_index end);
   void (*spmm)(void *c, const Rows *a, const void *b, tl_index columns, tl_index first, tl_index end);
   /* Scales the values of the walk's tile. */
   void (*sddmm)(void *values, const Walk *walk, const void *left, const void *right, tl_index columns);
-  /* Adds a's row times b to a clear workspace. a's columns are positions among b's stored rows.
-     If it returns a span, the filled columns lie in that and are not listed in `added`. */
-  Span (*expand_row)(tl_sparse_workspace *workspace, const Rows *a, const Rows *b, tl_index row, bool prefetches);
+  /* Adds a's row times b to the workspace. a's columns are positions among b's stored rows. */
+  void (*expand_row)(tl_sparse_workspace *workspace, const Rows *a, const Rows *b, tl_index row, bool prefetches);
+  /* The same for a row that will be swept out by its flags: it leaves `added` and `count` alone. */
+  void (*expand_narrow_row)(tl_sparse_workspace *workspace, const Rows *a, const Rows *b, tl_index row);
   void (*mttkrp)(void *out, const Rows *slices, const Rows *fibres, const void *middle, const void *inner,
                  tl_index columns, tl_index first, tl_index end);
 } Kernels;

@@ -110,6 +110,27 @@ static Status plan_blocks(Product *product, int index_width) {
 
 static void release_workspace(tl_sparse_workspace **workspace) { tl_sparse_release_workspace(*workspace); }
 
+typedef struct {
+  tl_index first, end;
+} Span;
+
+/* The columns that a row of the product lies in, if they are no more than its terms, as in a band; else none. */
+static Span find_narrow_span(const Rows *left, const Rows *right, tl_index row) {
+  Rows a = *left, b = *right;
+  Span span = {PTRDIFF_MAX, 0};
+  tl_index terms = 0, at = array_get(a.pointers, row), end = array_get(a.pointers, row + 1);
+  for (tl_index rows = end - at; at < end; at++) {
+    tl_index inner = array_get(a.columns, at);
+    tl_index start = array_get(b.pointers, inner), stop = array_get(b.pointers, inner + 1);
+    if (start == stop) continue;
+    span.first = lesser(span.first, array_get(b.columns, start));
+    span.end = greater(span.end, array_get(b.columns, stop - 1) + 1);
+    terms += stop - start;
+    if (span.end - span.first > terms * rows) return (Span){0, 0}; /* The terms are unlikely to catch up. */
+  }
+  return terms > 0 && span.end - span.first <= terms ? span : (Span){0, 0};
+}
+
 static Status multiply_part(void *context, int part) {
   const Product *product = context;
   const Rows *a = &product->a, *b = &product->b;
@@ -124,7 +145,11 @@ static Status multiply_part(void *context, int part) {
   tl_index start = array_get(a->pointers, block->first_row);
   double length = (part ? array_get(a->pointers, block[1].first_row) : a->entries) - start;
   for (tl_index row = block->first_row, end = block[1].first_row; row < end; row++) {
-    Span span = kernels->expand_row(workspace, a, b, row, prefetches);
+    Span span = find_narrow_span(a, b, row);
+    if (span.end)
+      kernels->expand_narrow_row(workspace, a, b, row);
+    else
+      kernels->expand_row(workspace, a, b, row, prefetches);
     tl_index count = workspace->count, room = entries->count + count + span.end - span.first;
     if (room > entries->capacity)
       TRY(trowel_entries_reserve_ahead(entries, room, length / (array_get(a->pointers, row + 1) - start)));

@@ -37,12 +37,10 @@ enum {
   LANES = 256 / sizeof(Value) < 64 ? 256 / sizeof(Value) : 64, /* Of a dense row, kept in registers. */
   AHEAD = 16,                                                  /* How many entries ahead dense rows are fetched. */
   STREAM_AHEAD = 384,                                          /* The same for the matrix's own arrays. */
-  CACHED_BYTES = 512 << 10, /* Accesses that spread no wider than this need no prefetching. */
+  CACHED_VALUES = (512 << 10) / sizeof(Value), /* Accesses that spread no wider than this need no prefetching. */
 };
 
-static bool is_scattered(const Rows *a, tl_index columns) {
-  return column_spread(a) > CACHED_BYTES / (tl_index)sizeof(Value) / columns;
-}
+static bool is_scattered(const Rows *a, tl_index columns) { return column_spread(a) > CACHED_VALUES / columns; }
 
 SPECIALISED void prefetch_lanes(const Value *start, tl_index lanes) {
 #pragma GCC unroll 4
@@ -86,8 +84,10 @@ SPECIALISED void spmv_by_rows(int pointer_width, int width, Value *y, Rows a, co
 SPECIALISED Value sum_terms(const Value *terms, tl_index count) {
   static const int64_t ramp[2 * SHORT_ROW] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
   Value sum = 0;
-  for (; count > SHORT_ROW; count -= SHORT_ROW, terms += SHORT_ROW)
-    tl_each(lane, SHORT_ROW) tl_reduce_add(sum, tl_load(terms + lane));
+  if (__builtin_expect(count > SHORT_ROW, false)) {
+    tl_each(lane, count) tl_reduce_add(sum, tl_load(terms + lane));
+    return sum;
+  }
   const int64_t *is_live = ramp + SHORT_ROW - count;
   tl_each(lane, SHORT_ROW) {
     Value term = tl_load(terms + lane);
@@ -98,7 +98,8 @@ SPECIALISED Value sum_terms(const Value *terms, tl_index count) {
 
 /* When x is read out of the cache, a mispredicted row end would cancel the loads in flight. So a batch of rows is
    multiplied in one flat loop, and summed afterwards. */
-SPECIALISED void spmv_by_batches(int width, Value *y, Rows a, const Value *x, tl_index row, tl_index end) {
+SPECIALISED void spmv_by_batches(int width, bool prefetches, Value *y, Rows a, const Value *x, tl_index row,
+                                 tl_index end) {
   const Value *values = a.values;
   Value terms[BATCH + SHORT_ROW] = {0};
   while (row < end) {
@@ -110,7 +111,7 @@ SPECIALISED void spmv_by_batches(int width, Value *y, Rows a, const Value *x, tl
     }
 #pragma GCC unroll 4
     for (tl_index at = first; at < first + count; at++) {
-      __builtin_prefetch(x + load_integer(width, a.columns.data, at + ahead));
+      if (prefetches) __builtin_prefetch(x + load_integer(width, a.columns.data, at + ahead));
       terms[at - first] = values[at] * x[load_integer(width, a.columns.data, at)];
     }
     for (tl_index start = first; row < end && (next = array_get(a.pointers, row + 1)) <= first + count; start = next) {
@@ -122,8 +123,11 @@ SPECIALISED void spmv_by_batches(int width, Value *y, Rows a, const Value *x, tl
 }
 
 SPECIALISED void spmv_of(int width, void *y, const Rows *a, const void *x, tl_index first, tl_index end) {
-  if (width >= 4 && a->entries > 8 * BATCH && is_scattered(a, 1))
-    spmv_by_batches(width, y, *a, x, first, end);
+  tl_index spread = width >= 4 && a->entries > 8 * BATCH ? column_spread(a) : 0;
+  if (spread > 16 * CACHED_VALUES)
+    spmv_by_batches(width, true, y, *a, x, first, end);
+  else if (spread > CACHED_VALUES)
+    spmv_by_batches(width, false, y, *a, x, first, end);
   else
     BY_WIDTH(a->pointers.width, spmv_by_rows, width, y, *a, x, first, end);
 }
@@ -159,12 +163,17 @@ SPECIALISED void combine_rows(tl_index lanes, Value sums[LANES], const Rows *a, 
   }
 }
 
+/* Fetches a coming row of the result and, as in a band, the one row of b that it may be the first to use. */
+SPECIALISED void prefetch_streams(tl_index lanes, const Value *c, const Rows *a, tl_index row, Dense b) {
+  enum { ROWS_AHEAD = 8 };
+  prefetch_lanes(c + ROWS_AHEAD * b.stride, lanes);
+  tl_index coming = array_get(a->pointers, lesser(row + ROWS_AHEAD, a->count));
+  if (!b.prefetches && coming > 0) prefetch_lanes(b.data + array_get(a->columns, coming - 1) * b.stride, lanes);
+}
+
 SPECIALISED void spmm_tile(tl_index lanes, Value *c, const Rows *a, tl_index row, Dense b) {
   Value sums[LANES];
-  prefetch_lanes(c + 8 * b.stride, lanes);
-  /* In a band, the last entry's row is the one that is new to the cache. */
-  tl_index coming = array_get(a->pointers, lesser(row + 8, a->count));
-  if (!b.prefetches && coming > 0) prefetch_lanes(b.data + array_get(a->columns, coming - 1) * b.stride, lanes);
+  if (a->count * b.stride > CACHED_VALUES) prefetch_streams(lanes, c, a, row, b);
   combine_rows(lanes, sums, a, row, b);
   tl_each(lane, lanes) tl_store(c + lane, sums[lane]);
 }
@@ -207,18 +216,12 @@ typedef struct {
   Value values[MOST_TERMS + BURST];
 } Terms;
 
-SPECIALISED void add_terms(tl_sparse_workspace *shared, const Terms *terms, tl_index count, bool lists) {
+SPECIALISED void add_terms(tl_sparse_workspace *shared, const Terms *terms, tl_index count) {
   tl_sparse_workspace workspace = *shared;
   Value *sums = workspace.values;
 #pragma GCC unroll 4
-  for (tl_index at = 0; at < count; at++) {
-    tl_index column = terms->columns[at]; // NOLINT(clang-analyzer-core.uninitialized.Assign): it loses count.
-    sums[column] += terms->values[at];
-    if (lists)
-      tl_sparse_touch(&workspace, column);
-    else
-      workspace.filled[column] = true;
-  }
+  for (tl_index at = 0; at < count; at++)
+    sums[tl_sparse_touch(&workspace, terms->columns[at])] += terms->values[at]; // NOLINT(clang-analyzer-core.*): set.
   shared->count = workspace.count;
 }
 
@@ -246,36 +249,42 @@ SPECIALISED void prefetch_terms(int width, const Rows *a, const Rows *b, tl_inde
   prefetch_lanes((const Value *)b->values + first, BURST);
 }
 
-SPECIALISED Span expand_row_of(int width, tl_sparse_workspace *workspace, Rows a, Rows b, tl_index row,
+SPECIALISED void expand_row_of(int width, tl_sparse_workspace *workspace, Rows a, Rows b, tl_index row,
                                bool prefetches) {
   Terms terms;
-  Span span = {PTRDIFF_MAX, 0};
   tl_index count = 0;
   for (tl_index at = array_get(a.pointers, row), end = array_get(a.pointers, row + 1); at < end; at++) {
     if (prefetches) prefetch_terms(width, &a, &b, at);
     Value scale = ((const Value *)a.values)[at];
-    tl_index inner = array_get(a.columns, at), first = array_get(b.pointers, inner),
-             stop = array_get(b.pointers, inner + 1);
-    if (first == stop) continue;
-    span.first = lesser(span.first, load_integer(width, b.columns.data, first));
-    span.end = greater(span.end, load_integer(width, b.columns.data, stop - 1) + 1);
-    for (; first < stop; first += BURST) {
-      if (count >= MOST_TERMS) add_terms(workspace, &terms, count, true), count = 0;
+    tl_index inner = array_get(a.columns, at), stop = array_get(b.pointers, inner + 1);
+    for (tl_index first = array_get(b.pointers, inner); first < stop; first += BURST) {
+      if (count >= MOST_TERMS) add_terms(workspace, &terms, count), count = 0;
       list_burst(width, &terms, count, &b, first, scale);
       count += lesser(stop - first, BURST);
     }
   }
-  if (workspace->count == 0 && count > 0 && span.end - span.first <= count) {
-    add_terms(workspace, &terms, count, false);
-    return span;
-  }
-  add_terms(workspace, &terms, count, true);
-  return (Span){0, 0};
+  add_terms(workspace, &terms, count);
 }
 
-CLONED static Span expand_row(tl_sparse_workspace *workspace, const Rows *a, const Rows *b, tl_index row,
+CLONED static void expand_row(tl_sparse_workspace *workspace, const Rows *a, const Rows *b, tl_index row,
                               bool prefetches) {
-  return BY_WIDTH(b->columns.width, expand_row_of, workspace, *a, *b, row, prefetches);
+  BY_WIDTH(b->columns.width, expand_row_of, workspace, *a, *b, row, prefetches);
+}
+
+SPECIALISED void expand_narrow_row_of(int width, Value *sums, bool *filled, Rows a, Rows b, tl_index row) {
+  for (tl_index at = array_get(a.pointers, row), end = array_get(a.pointers, row + 1); at < end; at++) {
+    Value scale = ((const Value *)a.values)[at];
+    tl_index inner = array_get(a.columns, at), stop = array_get(b.pointers, inner + 1);
+    for (tl_index term = array_get(b.pointers, inner); term < stop; term++) {
+      tl_index column = load_integer(width, b.columns.data, term);
+      sums[column] += scale * ((const Value *)b.values)[term];
+      filled[column] = true;
+    }
+  }
+}
+
+static void expand_narrow_row(tl_sparse_workspace *workspace, const Rows *a, const Rows *b, tl_index row) {
+  BY_WIDTH(b->columns.width, expand_narrow_row_of, workspace->values, workspace->filled, *a, *b, row);
 }
 
 /* ---- MTTKRP ---- */
@@ -308,4 +317,4 @@ CLONED static void mttkrp(void *result, const Rows *outer_rows, const Rows *inne
   }
 }
 
-const Kernels KERNELS = {spmv, spmm, sddmm, expand_row, mttkrp};
+const Kernels KERNELS = {spmv, spmm, sddmm, expand_row, expand_narrow_row, mttkrp};

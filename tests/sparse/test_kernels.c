@@ -138,10 +138,10 @@ static void spgemm_is_right(void) {
 
 /* Operands that spread past the cache take the paths that prefetch. Some rows are longer than any batch. */
 static void wide_matrices_are_right(void) {
-  enum { SIZE = 600000 };
+  enum { SIZE = 2200000 };
   for (tl_sparse_type type = TL_SPARSE_F64; type <= TL_SPARSE_C64; type++) {
     note("%s", tl_sparse_type_name(type));
-    Model a = random_model(2, type, (tl_index[]){3000, SIZE}, 20000);
+    Model a = random_model(2, type, (tl_index[]){3000, type == TL_SPARSE_F32 ? SIZE / 8 : SIZE}, 20000);
     for (int at = 0; at < 3000; at++) a.entries[at].coordinates[0] = 1 + at * at / 300000 * 90;
     tl_sparse_encoding encoding = type % 2 ? tl_sparse_csr() : tl_sparse_dcsr();
     normalise(&a, &encoding);
