@@ -54,6 +54,7 @@ void Builder::barrier(tree address) {
 
 tree Builder::statement(const Statement *statement, tree address, int64_t offset, tree value, tree mask,
                         const std::vector<tree> &arguments) {
+  if (statement->address) hide_position_in(statement->address);
   switch (statement->kind) {
   case LOAD:
   case STORE: return access(statement, address, offset, value, mask);

@@ -51,6 +51,12 @@ tree Builder::cast(tree type, tree value) {
   return keeps_bits ? assign(build1(VIEW_CONVERT_EXPR, type, value)) : assign(type, NOP_EXPR, value);
 }
 
+/* Steps that cannot run may point outside a small object. GCC warns of that only at a statement with a position. */
+void Builder::hide_position_in(const Node *address) {
+  const Node *base = address->op == OP_OFFSET ? address->operands[0] : address;
+  if ((base->object || base->op == OP_SCRATCH) && !flag_sanitize) position = UNKNOWN_LOCATION;
+}
+
 tree Builder::leaf(const Node *node) {
   tree type = write_type(node->type);
   if (node->op == OP_CONSTANT && node->type.kind != KIND_FLOAT) return build_int_cst(type, node->value);
@@ -73,9 +79,7 @@ tree Builder::leaf(const Node *node) {
     if ((int)DECL_ALIGN_UNIT(object) < bytes) SET_DECL_ALIGN(object, bytes * BITS_PER_UNIT);
     DECL_USER_ALIGN(object) = 1;
   }
-  /* Steps that cannot run may point outside a small object, and GCC would warn of those if it knew the object. */
-  tree address = assign(build_fold_addr_expr(object));
-  return node->op == OP_SCRATCH && !node->object ? address : opaque("=r", address);
+  return assign(build_fold_addr_expr(object));
 }
 
 /* The IR computes values that the source might not have, so none of its integer arithmetic may count as overflow. */
@@ -190,6 +194,7 @@ tree Builder::operation(const Node *node, const std::vector<tree> &operands) {
                                                 {OP_LESS, LT_EXPR},           {OP_LESS_EQUAL, LE_EXPR},
                                                 {OP_EQUAL, EQ_EXPR},          {OP_PERMUTE, VEC_PERM_EXPR},
                                                 {OP_DOT_PAIRS, DOT_PROD_EXPR}};
+  if (node->op == OP_OFFSET) hide_position_in(node);
   tree type = write_type(node->type), first = operands[0];
   tree second = operands.size() > 1 ? operands[1] : NULL_TREE, third = operands.size() > 2 ? operands[2] : NULL_TREE;
   Type source = node->operands[0]->type;

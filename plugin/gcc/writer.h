@@ -33,6 +33,7 @@ class Builder {
                  const std::vector<tree> &arguments);
 
  private:
+  void hide_position_in(const Node *address);
   tree wrapping(tree_code code, tree type, tree first, tree second);
   tree conversion(const Node *node, tree operand);
   tree function(const Node *node, const std::vector<tree> &operands);

@@ -7,9 +7,7 @@
 static Node *padded(Rewriter *rewriter, Node *node) {
   (void)rewriter;
   if (!node->object || !node->object->is_overrun) return NULL;
-  Node *room = scratch((node->object->bytes + 2 * target.vector_bytes - 1) / target.vector_bytes * target.vector_bytes);
-  room->object = node->object;
-  return room;
+  return scratch((node->object->bytes + 2 * target.vector_bytes - 1) / target.vector_bytes * target.vector_bytes);
 }
 
 void pad_tiles(Region *region) { rewrite_region(&(Rewriter){.on_node = padded}, region); }

@@ -273,6 +273,8 @@ static bool may_stream(const Driver *driver, const Statement *store, const Surro
       depends(plan->scope, walk.origin))
     return false;
   if (map_get(surroundings->loaded, base_of(store->address))) return false;
+  if (is_between(difference(plan->loop->end, plan->loop->begin), INT64_MIN, 4 * CACHE_LINE / walk.stride->value - 1))
+    return false;
   return plan->wide * walk.stride->value >= CACHE_LINE &&
          is_true(condition_given(store->guard, driver->interior.facts));
 }
