@@ -4,6 +4,7 @@
 #ifndef TROWEL_MATHS_H
 #define TROWEL_MATHS_H
 
+#include "markers.h"
 #include "maths_base.h"
 #include "maths_coefficients.h"
 

@@ -154,30 +154,15 @@ TROWEL_INLINE double trowel_expm1_polynomial_double(double x) {
   return from0;
 }
 
-/* (log1p(x) - x) / x^2, for 1 + x within a factor sqrt(2) of 1. */
+/* (2 atanh(s) - 2 s) / s^3 as a function of x = s^2, for |s| <= 0.1716. */
 TROWEL_INLINE double trowel_log_polynomial_double(double x) {
-  const double from0_by2 = trowel_mad_double(0x1.555555555551cp-2, x, -0x1.0000000000003p-1);
-  const double from2_by2 = trowel_mad_double(0x1.99999999a17bcp-3, x, -0x1.fffffffffdec6p-3);
-  const double from4_by2 = trowel_mad_double(0x1.249249224989dp-3, x, -0x1.55555556e3d92p-3);
-  const double from6_by2 = trowel_mad_double(0x1.c71c71d5b8d7cp-4, x, -0x1.fffffef5c805dp-4);
-  const double from8_by2 = trowel_mad_double(0x1.745d45955ee9cp-4, x, -0x1.9999c92b55d6p-4);
-  const double from10_by2 = trowel_mad_double(0x1.3b0abd7aeaafbp-4, x, -0x1.555071aece91bp-4);
-  const double from12_by2 = trowel_mad_double(0x1.11d8c6fcfb59cp-4, x, -0x1.24dc654bdfb76p-4);
-  const double from14_by2 = trowel_mad_double(0x1.cfae32ccbe421p-5, x, -0x1.fb6e059afe0bap-5);
-  const double from16_by2 = trowel_mad_double(0x1.0b5f690558092p-4, x, -0x1.d1517d05a8b84p-5);
-  const double from18_by2 = trowel_mad_double(0x1.ac152191af022p-6, x, -0x1.eb73c1d68b5f2p-5);
+  const double from0_by2 = trowel_mad_double(0x1.999999997ff2bp-2, x, 0x1.5555555555592p-1);
+  const double from2_by2 = trowel_mad_double(0x1.c71c5214811cdp-3, x, 0x1.24924941e0829p-2);
+  const double from4_by2 = trowel_mad_double(0x1.39a1e2daf37a4p-3, x, 0x1.74663d04574f6p-3);
   const double x2 = x * x;
-  const double from0_by4 = trowel_mad_double(from2_by2, x2, from0_by2);
-  const double from4_by4 = trowel_mad_double(from6_by2, x2, from4_by2);
-  const double from8_by4 = trowel_mad_double(from10_by2, x2, from8_by2);
-  const double from12_by4 = trowel_mad_double(from14_by2, x2, from12_by2);
-  const double from16_by4 = trowel_mad_double(from18_by2, x2, from16_by2);
-  const double x4 = x2 * x2;
-  const double from0_by8 = trowel_mad_double(from4_by4, x4, from0_by4);
-  const double from8_by8 = trowel_mad_double(from12_by4, x4, from8_by4);
-  const double x8 = x4 * x4;
-  const double from8 = trowel_mad_double(from16_by4, x8, from8_by8);
-  const double from0 = trowel_mad_double(from8, x8, from0_by8);
+  const double from4 = trowel_mad_double(0x1.2f041b8e6ae83p-3, x2, from4_by2);
+  const double from2 = trowel_mad_double(from4, x2, from2_by2);
+  const double from0 = trowel_mad_double(from2, x2, from0_by2);
   return from0;
 }
 

@@ -41,9 +41,10 @@ TROWEL_INLINE TROWEL_REAL TROWEL_FROM_BITS(TROWEL_BITS bits) {
   return both.real;
 }
 
-/* Left to itself, GCC moves arithmetic into the arms of a ?: and then dares not vectorise it. */
+/* Left to itself, GCC moves arithmetic into the arms of a ?: and then dares not vectorise it. The plugin reads
+   this form as a select. */
 TROWEL_INLINE TROWEL_REAL TROWEL_SELECT(bool condition, TROWEL_REAL yes, TROWEL_REAL no) {
-#if defined __GNUC__ && !defined __clang__ && !defined TROWEL_PLUGIN
+#if defined __GNUC__ && !defined __clang__
   const TROWEL_BITS mask = 0 - (TROWEL_BITS)condition;
   return TROWEL_FROM_BITS((TROWEL_TO_BITS(yes) & mask) | (TROWEL_TO_BITS(no) & ~mask));
 #else
@@ -92,10 +93,10 @@ TROWEL_INLINE TROWEL_REAL TROWEL_OWN(round)(TROWEL_REAL x) {
 
 /* Exponentials: x = n log(2) + r, with a polynomial for the small r */
 
-/* n + bias in the lowest bits, and r. */
 typedef struct {
-  TROWEL_BITS exponent;
-  TROWEL_REAL rest;
+  TROWEL_BITS exponent; /* n + bias, in the lowest bits. */
+  TROWEL_REAL whole;    /* n */
+  TROWEL_REAL rest;     /* r */
 } TROWEL_OWN(reduced);
 
 /* Unless `precise`, r may be wrong by about an ULP of x. */
@@ -105,6 +106,7 @@ TROWEL_INLINE TROWEL_OWN(reduced) TROWEL_OWN(reduce_by_ln2)(TROWEL_REAL x, int b
   const TROWEL_REAL n = TROWEL_OWN(unshift)(shifted, shifter);
   TROWEL_OWN(reduced) reduced;
   reduced.exponent = TROWEL_TO_BITS(shifted);
+  reduced.whole = n;
   reduced.rest = precise ? TROWEL_MAD(n, -TROWEL_NUMBER(LN2_2), TROWEL_MAD(n, -TROWEL_NUMBER(LN2_1), x))
                          : TROWEL_MAD(n, -TROWEL_NUMBER(LN2), x);
   return reduced;
@@ -115,12 +117,23 @@ TROWEL_INLINE TROWEL_REAL TROWEL_OWN(power_of_two)(TROWEL_BITS exponent) {
   return TROWEL_FROM_BITS(exponent << TROWEL_FRACTION_BITS);
 }
 
-/* (1 + x) 2^n from n + 2 TROWEL_BIAS, by two factors so that it overflows and underflows as it should. At the least n
-   both are zero, which spares exp(-infinity) the time that some processors take to underflow. */
-TROWEL_INLINE TROWEL_REAL TROWEL_OWN(scale)(TROWEL_REAL x, TROWEL_BITS exponent) {
-  const TROWEL_BITS half = exponent << (TROWEL_FRACTION_BITS - 1) & TROWEL_EXPONENT_MASK;
-  return TROWEL_MAD(x, TROWEL_FROM_BITS(half), TROWEL_FROM_BITS(half)) *
-         TROWEL_FROM_BITS((exponent << TROWEL_FRACTION_BITS) - half);
+/* The first of two factors that make 2^n, from n + 2 TROWEL_BIAS. With two, a product overflows and underflows as it
+   should. At the least n both are zero, which spares exp(-infinity) the time that some processors take to underflow. */
+TROWEL_INLINE TROWEL_REAL TROWEL_OWN(first_factor)(TROWEL_BITS exponent) {
+  return TROWEL_FROM_BITS(exponent << (TROWEL_FRACTION_BITS - 1) & TROWEL_EXPONENT_MASK);
+}
+
+/* x 2^n, where `begun` is x times the first factor. */
+TROWEL_INLINE TROWEL_REAL TROWEL_OWN(scale)(TROWEL_REAL x, TROWEL_REAL begun, TROWEL_OWN(reduced) by) {
+  const TROWEL_BITS first = TROWEL_TO_BITS(TROWEL_OWN(first_factor)(by.exponent));
+  const TROWEL_REAL scaled = begun * TROWEL_FROM_BITS((by.exponent << TROWEL_FRACTION_BITS) - first);
+  return TROWEL_PICK(TROWEL_MARK_SCALE_FLOAT(scaled, x, by.whole), TROWEL_MARK_SCALE_DOUBLE(scaled, x, by.whole));
+}
+
+/* (1 + x) 2^n. x must not be a bare product, which the compiler could fuse into one of the two sums alone. */
+TROWEL_INLINE TROWEL_REAL TROWEL_OWN(scale_one_plus)(TROWEL_REAL x, TROWEL_OWN(reduced) by) {
+  const TROWEL_REAL first = TROWEL_OWN(first_factor)(by.exponent);
+  return TROWEL_OWN(scale)(1 + x, TROWEL_MAD(x, first, first), by);
 }
 
 /* expm1(r), for |r| <= log(2) / 2. */
@@ -136,14 +149,16 @@ TROWEL_INLINE TROWEL_OWN(reduced) TROWEL_OWN(reduce_for_exp)(TROWEL_REAL x) {
 TROWEL_INLINE TROWEL_REAL TROWEL_OWN(exp)(TROWEL_REAL x) {
   const TROWEL_OWN(reduced) reduced = TROWEL_OWN(reduce_for_exp)(x);
   const TROWEL_REAL r = reduced.rest;
-  return TROWEL_OWN(scale)(TROWEL_MAD(r * r, TROWEL_OWN(exp_polynomial)(r), r), reduced.exponent);
+  return TROWEL_OWN(scale_one_plus)(TROWEL_MAD(r * r, TROWEL_OWN(exp_polynomial)(r), r), reduced);
 }
 
 TROWEL_INLINE TROWEL_REAL TROWEL_OWN(exp2)(TROWEL_REAL x) {
   x = TROWEL_OWN(within)(x, -2 * TROWEL_BIAS, TROWEL_BIAS + 1);
   const TROWEL_REAL shifter = TROWEL_SHIFTER + 2 * TROWEL_BIAS, shifted = x + shifter;
-  const TROWEL_REAL r = x - TROWEL_OWN(unshift)(shifted, shifter);
-  return TROWEL_OWN(scale)(r * TROWEL_OWN(exp2_polynomial)(r), TROWEL_TO_BITS(shifted));
+  const TROWEL_REAL n = TROWEL_OWN(unshift)(shifted, shifter), r = x - n;
+  const TROWEL_OWN(reduced) reduced = {TROWEL_TO_BITS(shifted), n, r};
+  const TROWEL_REAL near_one = TROWEL_MAD(r, TROWEL_OWN(exp2_polynomial)(r), 1);
+  return TROWEL_OWN(scale)(near_one, near_one * TROWEL_OWN(first_factor)(reduced.exponent), reduced);
 }
 
 /* expm1(x), for |x| < 64 and a caller that damps the error of a large x. */
@@ -214,11 +229,18 @@ TROWEL_INLINE TROWEL_OWN(parts) TROWEL_OWN(split)(TROWEL_REAL x) {
   return parts;
 }
 
+/* log(1 + f). A double needs so many terms that it pays to divide: this is 2 atanh(s), with s = f / (2 + f).
+   Writing 2 s as f - s f damps the error of s. */
 TROWEL_INLINE TROWEL_REAL TROWEL_OWN(small_log1p)(TROWEL_REAL f) {
+#if TROWEL_PICK(1, 0)
   return TROWEL_MAD(f * f, TROWEL_OWN(log_polynomial)(f), f);
+#else
+  const TROWEL_REAL s = f / (2 + f), square = s * s;
+  return TROWEL_MAD(s, TROWEL_MAD(square, TROWEL_OWN(log_polynomial)(square), -f), f);
+#endif
 }
 
-/* A logarithm of x: the `usual` value, unless x is not positive and finite. */
+/* A logarithm of x, or its whole part: the `usual` value, unless x is not positive and finite. */
 TROWEL_INLINE TROWEL_REAL TROWEL_OWN(finish_log)(TROWEL_REAL x, TROWEL_REAL usual) {
   const TROWEL_REAL above = TROWEL_SELECT(x < TROWEL_INFINITY, usual, x);
   return TROWEL_SELECT(x < 0, TROWEL_NAN, TROWEL_SELECT(x == 0, -TROWEL_INFINITY, above));
@@ -226,14 +248,14 @@ TROWEL_INLINE TROWEL_REAL TROWEL_OWN(finish_log)(TROWEL_REAL x, TROWEL_REAL usua
 
 TROWEL_INLINE TROWEL_REAL TROWEL_OWN(log)(TROWEL_REAL x) {
   const TROWEL_OWN(parts) parts = TROWEL_OWN(split)(x);
-  return TROWEL_OWN(finish_log)(
-      x, TROWEL_MAD(parts.exponent, TROWEL_NUMBER(LN2), TROWEL_OWN(small_log1p)(parts.fraction)));
+  const TROWEL_REAL exponent = TROWEL_OWN(finish_log)(x, parts.exponent);
+  return TROWEL_MAD(exponent, TROWEL_NUMBER(LN2), TROWEL_OWN(small_log1p)(parts.fraction));
 }
 
 TROWEL_INLINE TROWEL_REAL TROWEL_OWN(log2)(TROWEL_REAL x) {
   const TROWEL_OWN(parts) parts = TROWEL_OWN(split)(x);
-  return TROWEL_OWN(finish_log)(
-      x, TROWEL_MAD(TROWEL_OWN(small_log1p)(parts.fraction), TROWEL_NUMBER(LOG2_E), parts.exponent));
+  const TROWEL_REAL exponent = TROWEL_OWN(finish_log)(x, parts.exponent);
+  return TROWEL_MAD(TROWEL_OWN(small_log1p)(parts.fraction), TROWEL_NUMBER(LOG2_E), exponent);
 }
 
 /* 1 + x gives only n. Then f = x 2^-n + (2^-n - 1) loses nothing; 4 2^-n stays normal where 2^-n would not. */
@@ -307,7 +329,7 @@ TROWEL_INLINE TROWEL_REAL TROWEL_OWN(positive_pow)(TROWEL_REAL x, TROWEL_REAL y)
   const TROWEL_OWN(reduced) reduced = TROWEL_OWN(reduce_for_exp)(product.high);
   const bool is_in_range = TROWEL_BUILTIN(fabs)(product.high) < 1024;
   const TROWEL_REAL r = reduced.rest + TROWEL_SELECT(is_in_range, TROWEL_MAD(y, logarithm.low, product.low), 0);
-  return TROWEL_OWN(scale)(TROWEL_OWN(small_expm1)(r), reduced.exponent);
+  return TROWEL_OWN(scale_one_plus)(TROWEL_OWN(small_expm1)(r), reduced);
 }
 
 /* Every y past the bound is an even integer that gives what infinity does. */
