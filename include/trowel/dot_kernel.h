@@ -1,5 +1,6 @@
 /* The kernel behind tl_dot. The accumulator is cut into panels a few vectors wide, and each panel into blocks of rows
-   that stay in registers while the terms go by. A panel of `b` is read in place, or from a padded copy. */
+   that stay in registers while the terms go by. A panel of `b` is read in place, or from a copy.
+   A ragged panel's last vector steps back to end on the last column, so a few columns get the same bits twice. */
 #ifndef TROWEL_DOT_KERNEL_H
 #define TROWEL_DOT_KERNEL_H
 
@@ -10,12 +11,11 @@ enum {
   TROWEL_DOT_HEIGHT = 8,                             /* The most rows in a block: each takes an address register. */
   TROWEL_DOT_SUMS = TROWEL_VECTOR_REGISTERS * 3 / 4, /* The most vectors in a block. */
   TROWEL_DOT_BUSY_SUMS = 8,                          /* The fewest that hide the latency of a multiply-add. */
+  TROWEL_DOT_STRIP_SUMS = 4,                         /* The vectors in a block of a strip, each with four rows. */
   TROWEL_DOT_STEPS = 128,                            /* The most rows in a copy of `b`, which should fit in L1. */
   TROWEL_DOT_INT8_STEPS = 64,                        /* The same for int8, where `a` is copied too, */
   TROWEL_DOT_INT8_ROWS = 96                          /* this many rows at a time. */
 };
-
-#define TROWEL_UNROLL _Pragma("GCC unroll 8")
 
 typedef struct {
   char *start;
@@ -25,8 +25,8 @@ typedef struct {
 typedef struct {
   trowel_matrix acc, a, b;
   tl_index rows, steps; /* A step takes one lane of each row of `a`, and one row of `b`. */
-  int width;            /* In vectors, which can all be read from `b`. */
-  int last_words;       /* How much of the last vector `acc` has. */
+  int words, b_words;   /* The columns of `acc`, and of `b` with its padding. */
+  int width;            /* In vectors. */
 } trowel_panel;
 
 TROWEL_INLINE trowel_matrix trowel_matrix_at(const void *start, tl_index stride, size_t element_size) {
@@ -41,6 +41,24 @@ TROWEL_INLINE trowel_matrix trowel_matrix_from(trowel_matrix matrix, tl_index ro
 
 TROWEL_INLINE tl_index trowel_dot_least(tl_index x, tl_index y) { return x < y ? x : y; }
 
+/* The first word of vector `j` in a row of `words`. */
+TROWEL_INLINE tl_index trowel_vector_start(int j, int width, int words) {
+  return j == 0 || j < width - 1 ? j * TROWEL_VECTOR_WORDS : words - TROWEL_VECTOR_WORDS;
+}
+
+/* Vector `j` of a row of `words`. Only a lone vector can be short. */
+TROWEL_INLINE trowel_words trowel_load_part(const char *row, int j, int width, int words) {
+  return width == 1 ? trowel_load_words(row, words)
+                    : trowel_load_vector(row + 4 * trowel_vector_start(j, width, words));
+}
+
+TROWEL_INLINE void trowel_store_part(char *row, int j, int width, int words, trowel_words vector) {
+  if (width == 1)
+    trowel_store_words(row, vector, words);
+  else
+    trowel_store_vector(row + 4 * trowel_vector_start(j, width, words), vector);
+}
+
 /* The microkernel: updates `live` rows from `row` on, in a block of constant `height` and `width`.
    Rows past the live ones repeat the last, and so store the same bits in the same place. */
 TROWEL_INLINE void trowel_dot_block(trowel_dot_kind kind, int height, int width, const trowel_panel *panel,
@@ -51,18 +69,20 @@ TROWEL_INLINE void trowel_dot_block(trowel_dot_kind kind, int height, int width,
     const tl_index at = row + trowel_dot_least(i, live - 1);
     const char *acc = panel->acc.start + at * panel->acc.stride;
     a[i] = panel->a.start + at * panel->a.stride;
-    TROWEL_UNROLL for (int j = 0; j < width; j++, acc += TROWEL_VECTOR_BYTES) {
-      sums[i][j] = j < width - 1 ? trowel_load_vector(acc) : trowel_load_words(acc, panel->last_words);
-    }
+    TROWEL_UNROLL for (int j = 0; j < width; j++) sums[i][j] = trowel_load_part(acc, j, width, panel->words);
   }
   tl_index step = 0;
   do {
     const char *b = panel->b.start + step * panel->b.stride;
     trowel_words right[TROWEL_DOT_WIDTH];
-    TROWEL_UNROLL for (int j = 0; j < width; j++) right[j] = trowel_load_vector(b + j * TROWEL_VECTOR_BYTES);
+    TROWEL_UNROLL for (int j = 0; j < width; j++) {
+      right[j] = trowel_in_register(trowel_load_vector(b + 4 * trowel_vector_start(j, width, panel->b_words)));
+    }
     TROWEL_UNROLL for (int i = 0; i < height; i++) {
       const trowel_words left = trowel_broadcast(kind, a[i] + step * trowel_lane_bytes(kind));
-      TROWEL_UNROLL for (int j = 0; j < width; j++) sums[i][j] = trowel_multiply_add(kind, sums[i][j], left, right[j]);
+      TROWEL_UNROLL for (int j = 0; j < width; j++) {
+        sums[i][j] = trowel_in_register(trowel_multiply_add(kind, sums[i][j], left, right[j]));
+      }
     }
   } while (++step < panel->steps);
   if (kind == TROWEL_DOT_INT8 && TROWEL_WORD_BIAS != 0) {
@@ -73,45 +93,96 @@ TROWEL_INLINE void trowel_dot_block(trowel_dot_kind kind, int height, int width,
   }
   TROWEL_UNROLL for (int i = 0; i < height; i++) {
     char *acc = panel->acc.start + (row + trowel_dot_least(i, live - 1)) * panel->acc.stride;
-    TROWEL_UNROLL for (int j = 0; j < width - 1; j++) trowel_store_vector(acc + j * TROWEL_VECTOR_BYTES, sums[i][j]);
-    trowel_store_words(acc + (width - 1) * TROWEL_VECTOR_BYTES, sums[i][width - 1], panel->last_words);
+    TROWEL_UNROLL for (int j = 0; j < width; j++) trowel_store_part(acc, j, width, panel->words, sums[i][j]);
   }
 }
 
 /* Covers a panel of constant `width` with the tallest blocks that fit in registers, then the lowest that run at speed.
- */
-TROWEL_INLINE void trowel_dot_rows(trowel_dot_kind kind, int width, const trowel_panel *panel) {
+   The widest panels, which do most of the work, have a height between, since low blocks wait for `b`. */
+TROWEL_INLINE void trowel_dot_rows(trowel_dot_kind kind, int width, const trowel_panel *panel, tl_index row) {
   const int tall = TROWEL_DOT_SUMS / width < TROWEL_DOT_HEIGHT ? TROWEL_DOT_SUMS / width : TROWEL_DOT_HEIGHT;
   const int low = (TROWEL_DOT_BUSY_SUMS + width - 1) / width;
-  tl_index row = 0;
+  const int middle = width == TROWEL_DOT_WIDTH && 2 * low < tall ? 2 * low : 0;
   if (tall > low)
-    for (; row + tall <= panel->rows; row += tall) trowel_dot_block(kind, tall, width, panel, row, tall);
+    for (; row + tall <= panel->rows; row += tall) {
+      if (middle && row + tall < panel->rows && row + 2 * middle >= panel->rows) break;
+      trowel_dot_block(kind, tall, width, panel, row, tall);
+    }
+  if (middle)
+    for (; row + low < panel->rows; row += middle) trowel_dot_block(kind, middle, width, panel, row, panel->rows - row);
   for (; row < panel->rows; row += low) trowel_dot_block(kind, low, width, panel, row, panel->rows - row);
 }
 
+/* A strip is a panel of at most four words. With enough rows, it goes four rows to a vector. */
+TROWEL_INLINE bool trowel_is_strip(tl_index rows, tl_index words) {
+  return TROWEL_VECTOR_BYTES == 64 && words <= 4 && rows >= 4 * TROWEL_DOT_STRIP_SUMS;
+}
+
+#if TROWEL_VECTOR_BYTES == 64
+/* Takes the steps whose terms lie in the first `words` of each row of `a`: at most four. */
+TROWEL_INLINE void trowel_strip_steps(trowel_dot_kind kind, trowel_words *sums, trowel_matrix a, const char *b,
+                                      int words) {
+  const int lane_words = (int)trowel_lane_bytes(kind) / 4;
+  TROWEL_UNROLL for (int i = 0; i < TROWEL_DOT_STRIP_SUMS; i++, a.start += 4 * a.stride) {
+    const trowel_words terms =
+        words == 4 ? trowel_load_quads(a.start, a.stride) : trowel_load_short_quads(a.start, a.stride, words);
+    TROWEL_UNROLL for (int lane = 0; lane < 4 / lane_words; lane++) {
+      if (lane * lane_words >= words) break;
+      sums[i] = trowel_multiply_add(kind, sums[i], trowel_broadcast_in_quads(kind, terms, lane),
+                                    trowel_repeat_quad(b + lane * TROWEL_VECTOR_BYTES));
+    }
+  }
+}
+
+/* The microkernel of a strip, whose `b` is a copy. */
+TROWEL_INLINE void trowel_strip_block(trowel_dot_kind kind, const trowel_panel *panel, tl_index row) {
+  const trowel_matrix acc = trowel_matrix_from(panel->acc, row, 0);
+  trowel_words sums[TROWEL_DOT_STRIP_SUMS];
+  TROWEL_UNROLL for (int i = 0; i < TROWEL_DOT_STRIP_SUMS; i++) {
+    sums[i] = trowel_load_short_quads(acc.start + 4 * i * acc.stride, acc.stride, panel->words);
+  }
+  const tl_index lane_words = trowel_lane_bytes(kind) / 4;
+  trowel_matrix a = trowel_matrix_from(panel->a, row, 0);
+  const char *b = panel->b.start;
+  tl_index words = panel->steps * lane_words;
+  for (; words >= 4; words -= 4, a.start += 16, b += 4 / lane_words * TROWEL_VECTOR_BYTES)
+    trowel_strip_steps(kind, sums, a, b, 4);
+  if (words > 0) trowel_strip_steps(kind, sums, a, b, (int)words);
+  TROWEL_UNROLL for (int i = 0; i < TROWEL_DOT_STRIP_SUMS; i++) {
+    if (kind == TROWEL_DOT_INT8 && TROWEL_WORD_BIAS != 0)
+      sums[i] -= trowel_repeat_quad(panel->b.start + panel->steps * panel->b.stride);
+    trowel_store_short_quads(acc.start + 4 * i * acc.stride, acc.stride, sums[i], panel->words);
+  }
+}
+#endif
+
 TROWEL_INLINE void trowel_dot_panel(trowel_dot_kind kind, const trowel_panel *panel) {
-  if (panel->width == 1) trowel_dot_rows(kind, 1, panel);
-  if (panel->width == 2) trowel_dot_rows(kind, 2, panel);
+  tl_index row = 0;
+#if TROWEL_VECTOR_BYTES == 64
+  for (; trowel_is_strip(panel->rows - row, panel->words); row += 4 * TROWEL_DOT_STRIP_SUMS)
+    trowel_strip_block(kind, panel, row);
+#endif
+  if (panel->width == 1) trowel_dot_rows(kind, 1, panel, row);
+  if (panel->width == 2) trowel_dot_rows(kind, 2, panel, 0);
 #if TROWEL_VECTOR_REGISTERS == 32
-  if (panel->width == 3) trowel_dot_rows(kind, 3, panel);
-  if (panel->width == 4) trowel_dot_rows(kind, 4, panel);
+  if (panel->width == 3) trowel_dot_rows(kind, 3, panel, 0);
+  if (panel->width == 4) trowel_dot_rows(kind, 4, panel, 0);
 #endif
 }
 
 /* Must a panel's `b` be copied, to pad it, or is that faster? Rows a multiple of 1 KiB apart evict each other from L1,
    which only the widest panels have enough work to hide. */
 TROWEL_INLINE bool trowel_dot_wants_copy(const trowel_panel *panel) {
-  if (panel->last_words < TROWEL_VECTOR_WORDS) return true;
+  if (panel->words < TROWEL_VECTOR_WORDS) return true;
   return TROWEL_VECTOR_BYTES < 64 && panel->rows >= 16 && panel->b.stride % 1024 == 0;
 }
 
 TROWEL_INLINE void trowel_copy_panel(trowel_words *to, const trowel_panel *panel) {
   for (tl_index step = 0; step < panel->steps; step++, to += panel->width) {
     const char *from = panel->b.start + step * panel->b.stride;
-    TROWEL_UNROLL for (int j = 0; j < TROWEL_DOT_WIDTH - 1; j++) {
-      if (j < panel->width - 1) to[j] = trowel_load_vector(from + j * TROWEL_VECTOR_BYTES);
+    TROWEL_UNROLL for (int j = 0; j < TROWEL_DOT_WIDTH; j++) {
+      if (j < panel->width) to[j] = trowel_load_part(from, j, panel->width, panel->words);
     }
-    to[panel->width - 1] = trowel_load_words(from + (panel->width - 1) * TROWEL_VECTOR_BYTES, panel->last_words);
   }
 }
 
@@ -121,15 +192,15 @@ TROWEL_INLINE void trowel_interleave_panel(trowel_words *to, const trowel_panel 
   const int bits = 32 / TROWEL_WORD_TERMS;
   const trowel_words zeros = {0};
   for (int j = 0; j < panel->width; j++) {
-    const int count = j < panel->width - 1 ? TROWEL_VECTOR_WORDS : panel->last_words;
+    const char *from = panel->b.start + trowel_vector_start(j, panel->width, panel->words);
+    const int count = (int)trowel_dot_least(panel->words, TROWEL_VECTOR_WORDS);
     trowel_words excess = zeros;
     for (tl_index step = 0; step < panel->steps; step++) {
       trowel_words words = zeros;
       TROWEL_UNROLL for (int term = 0; term < TROWEL_WORD_TERMS; term++) {
         const tl_index k = step * TROWEL_WORD_TERMS + term;
         if (k >= depth) break;
-        const trowel_words row =
-            trowel_load_bytes(panel->b.start + k * panel->b.stride + j * TROWEL_VECTOR_WORDS, count);
+        const trowel_words row = trowel_load_bytes(from + k * panel->b.stride, count);
         words |= (row & (UINT32_MAX >> (32 - bits))) << (term * bits);
       }
       to[step * panel->width + j] = words;
@@ -139,11 +210,25 @@ TROWEL_INLINE void trowel_interleave_panel(trowel_words *to, const trowel_panel 
   }
 }
 
-/* The width of the next panel when `words` columns remain. A panel of one vector is slow, so it is left company. */
-TROWEL_INLINE int trowel_panel_width(tl_index words) {
-  const tl_index vectors = (words + TROWEL_VECTOR_WORDS - 1) / TROWEL_VECTOR_WORDS;
-  if (TROWEL_DOT_WIDTH > 2 && vectors == TROWEL_DOT_WIDTH + 1) return TROWEL_DOT_WIDTH - 1;
-  return (int)trowel_dot_least(vectors, TROWEL_DOT_WIDTH);
+TROWEL_INLINE tl_index trowel_vectors_for(tl_index words) {
+  return (tl_index)((size_t)(words + TROWEL_VECTOR_WORDS - 1) / TROWEL_VECTOR_WORDS);
+}
+
+/* How many of the `words` that remain go in the next panel. Narrow panels are slow, so the last two share evenly, and
+   the ragged one gets the larger half. A strip is cut off the end only if two of its blocks repay the extra pass. */
+TROWEL_INLINE int trowel_panel_words(tl_index rows, tl_index words) {
+  const tl_index ragged = words & (TROWEL_VECTOR_WORDS - 1);
+  if (words > ragged && trowel_is_strip(rows / 2, ragged)) words -= ragged;
+  const tl_index vectors = trowel_vectors_for(words);
+  if (vectors <= TROWEL_DOT_WIDTH) return (int)words;
+  return (int)trowel_dot_least(vectors / 2, TROWEL_DOT_WIDTH) * TROWEL_VECTOR_WORDS;
+}
+
+/* Stops the compiler from setting up every kind of block ahead of the first panel, which a small dot would feel. */
+TROWEL_INLINE void trowel_hide_panel(trowel_panel *panel) {
+  __asm__ __volatile__(""
+                       : "+r"(panel->rows), "+r"(panel->steps), "+r"(panel->a.start), "+r"(panel->a.stride),
+                         "+r"(panel->acc.stride));
 }
 
 /* Adds the product of `depth` terms, few enough for one copy of a panel. For int8, `a` is already in words. */
@@ -153,9 +238,8 @@ TROWEL_INLINE void trowel_dot_panels(trowel_dot_kind kind, tl_index rows, tl_ind
   const tl_index words = columns * (trowel_lane_bytes(kind) / 4);
   for (tl_index done = 0; done < words;) {
     trowel_panel panel;
-    panel.width = trowel_panel_width(words - done);
-    panel.last_words =
-        (int)trowel_dot_least(words - done - (panel.width - 1) * TROWEL_VECTOR_WORDS, TROWEL_VECTOR_WORDS);
+    panel.words = panel.b_words = trowel_panel_words(rows, words - done);
+    panel.width = (int)trowel_vectors_for(panel.words);
     panel.rows = rows;
     panel.steps = is_int8 ? (depth + TROWEL_WORD_TERMS - 1) / TROWEL_WORD_TERMS : depth;
     panel.acc = trowel_matrix_from(acc, 0, done * 4);
@@ -167,9 +251,11 @@ TROWEL_INLINE void trowel_dot_panels(trowel_dot_kind kind, tl_index rows, tl_ind
       else
         trowel_copy_panel(copy, &panel);
       panel.b = trowel_matrix_at(copy, panel.width, sizeof *copy);
+      panel.b_words = panel.width * TROWEL_VECTOR_WORDS;
     }
+    trowel_hide_panel(&panel);
     trowel_dot_panel(kind, &panel);
-    done += panel.width * TROWEL_VECTOR_WORDS;
+    done += panel.words;
   }
 }
 

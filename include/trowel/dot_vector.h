@@ -71,6 +71,8 @@ typedef TROWEL_VECTOR_OF(float) trowel_floats;
 typedef TROWEL_VECTOR_OF(double) trowel_doubles;
 typedef TROWEL_VECTOR_OF(uint64_t) trowel_long_words;
 
+#define TROWEL_UNROLL _Pragma("GCC unroll 8")
+
 #define TROWEL_FUSE(instruction, sum, a, b) \
   __asm__(instruction : "+" TROWEL_REGISTER(sum) : TROWEL_REGISTER(a), TROWEL_REGISTER(b))
 
@@ -120,6 +122,14 @@ TROWEL_INLINE trowel_words trowel_broadcast(trowel_dot_kind kind, const char *fr
 TROWEL_INLINE trowel_words trowel_load_vector(const char *from) {
   trowel_words vector;
   __builtin_memcpy(&vector, from, sizeof vector);
+  return vector;
+}
+
+/* Has a vector formed here and once. GCC would load it afresh for each use, or put off an addition and spill. */
+TROWEL_INLINE trowel_words trowel_in_register(trowel_words vector) {
+#ifdef TROWEL_REGISTER
+  __asm__("" : "+" TROWEL_REGISTER(vector));
+#endif
   return vector;
 }
 
@@ -173,6 +183,69 @@ TROWEL_INLINE void trowel_store_words(char *to, trowel_words vector, int count) 
 #endif
 #endif
 }
+
+#if TROWEL_VECTOR_BYTES == 64
+/* A quad is four words. A vector of quads holds a short piece of each of four rows. */
+typedef uint32_t trowel_quad __attribute__((__vector_size__(16), __aligned__(1), __may_alias__));
+
+TROWEL_INLINE trowel_words trowel_load_quads(const char *from, tl_index stride) {
+  trowel_words quads;
+  __asm__("" : "+r"(from)); /* Or the compiler keeps a pointer for each row, and runs out of registers. */
+  __asm__(
+      "vmovups {%1, %x0|%x0, %1}\n\t"
+      "vinsertf32x4 {$1, %2, %0, %0|%0, %0, %2, 1}\n\t"
+      "vinsertf32x4 {$2, %3, %0, %0|%0, %0, %3, 2}\n\t"
+      "vinsertf32x4 {$3, %4, %0, %0|%0, %0, %4, 3}"
+      : "=v"(quads)
+      : "m"(*(const trowel_quad *)from), "m"(*(const trowel_quad *)(from + stride)),
+        "m"(*(const trowel_quad *)(from + 2 * stride)), "m"(*(const trowel_quad *)(from + 3 * stride)));
+  return quads;
+}
+
+/* Where a vector starts if its quad `index` is at `quad`. */
+TROWEL_INLINE int *trowel_vector_around(const char *quad, int index) {
+  return (int *)((uintptr_t)quad - (size_t)index * sizeof(trowel_quad));
+}
+
+/* Loads the first `count` words of each quad, and zeros the rest. */
+TROWEL_INLINE trowel_words trowel_load_short_quads(const char *from, tl_index stride, int count) {
+  trowel_ints quads = {0};
+  TROWEL_UNROLL for (int i = 0; i < 4; i++) {
+    const uint16_t mask = (uint16_t)(trowel_first_words(count) << 4 * i);
+    quads = __builtin_ia32_loaddqusi512_mask(trowel_vector_around(from + i * stride, i), quads, mask);
+  }
+  return (trowel_words)quads;
+}
+
+TROWEL_INLINE void trowel_store_short_quads(char *to, tl_index stride, trowel_words quads, int count) {
+  TROWEL_UNROLL for (int i = 0; i < 4; i++) {
+    const uint16_t mask = (uint16_t)(trowel_first_words(count) << 4 * i);
+    __builtin_ia32_storedqusi512_mask(trowel_vector_around(to + i * stride, i), (trowel_ints)quads, mask);
+  }
+}
+
+TROWEL_INLINE trowel_words trowel_repeat_quad(const char *from) {
+  trowel_words quads;
+  __asm__("vbroadcastf32x4 {%1, %0|%0, %1}" : "=v"(quads) : "m"(*(const trowel_quad *)from));
+  return quads;
+}
+
+#define TROWEL_SHUFFLE_QUADS(quads, order) __asm__(TROWEL_X86("vpshufd") : "=v"(quads) : "v"(quads), "i"(order))
+
+/* Fills each quad with its own lane number `lane`. */
+TROWEL_INLINE trowel_words trowel_broadcast_in_quads(trowel_dot_kind kind, trowel_words quads, int lane) {
+  if (kind == TROWEL_DOT_DOUBLE) {
+    if (lane == 0) TROWEL_SHUFFLE_QUADS(quads, 0x44);
+    if (lane == 1) TROWEL_SHUFFLE_QUADS(quads, 0xee);
+    return quads;
+  }
+  if (lane == 0) TROWEL_SHUFFLE_QUADS(quads, 0x00);
+  if (lane == 1) TROWEL_SHUFFLE_QUADS(quads, 0x55);
+  if (lane == 2) TROWEL_SHUFFLE_QUADS(quads, 0xaa);
+  if (lane == 3) TROWEL_SHUFFLE_QUADS(quads, 0xff);
+  return quads;
+}
+#endif
 
 /* Loads `count` bytes, at least one and at most one a word, and sign-extends each to a word. */
 TROWEL_INLINE trowel_words trowel_load_bytes(const char *from, int count) {

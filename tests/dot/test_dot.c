@@ -117,6 +117,8 @@ static bool matches_on_all_shapes(Type type) {
   bool passed = true;
   tl_each(columns, 150) passed &= matches_loop(type, 1 + below(20), 1 + columns, 1 + below(9));
   tl_each(rows, 18, vectors, 5) passed &= matches_loop(type, 1 + rows, 1 + vectors * 16 + below(16), 1 + below(5));
+  tl_each(columns, 5, depth, 17) passed &= matches_loop(type, 15 + below(36), 1 + columns + 16 * below(3), 1 + depth);
+  tl_each(round, 2) passed &= matches_loop(type, 32 + below(20), 17 + below(2), 250 + below(30));
   tl_each(round, 6) passed &= matches_loop(type, 1 + below(9), 1 + below(70), 120 + below(450));
   tl_each(round, 3) passed &= matches_loop(type, 90 + below(120), 1 + below(70), 1 + below(20));
   return passed && matches_loop(type, 17, 64, 256);
