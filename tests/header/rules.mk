@@ -1,0 +1,2 @@
+TEST_PROGRAMS += tests/header/run
+PACKAGES += clang tcc
