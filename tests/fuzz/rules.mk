@@ -1,4 +1,5 @@
 # The differential fuzzer. `tests/fuzz/fuzz --help` lists what FUZZ_FLAGS can hold.
+TEST_PROGRAMS += tests/fuzz/fuzz
 PACKAGES += python3
 
 FUZZ_SECONDS ?= 60

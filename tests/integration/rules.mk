@@ -1,3 +1,4 @@
+TEST_PROGRAMS += tests/integration/install tests/integration/builds tests/integration/examples
 PACKAGES += pkg-config cmake meson ccache libstb-dev
 
 COMPILERS ?= $(shell for name in $(addprefix gcc-,11 12 13 14 15 16) aarch64-linux-gnu-gcc; do command -v $$name; done)

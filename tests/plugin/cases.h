@@ -4,9 +4,11 @@
    among them zero and negative extents and overlapping buffers, with guard pages at the edges of what it touches.
    GIVES(name, "y: 100 101", .length = 2) adds a worked example: see Check and input_example in the harness.
 
-   A comment line `// expect: TEXT` applies down to the next empty line: some remark there must contain TEXT at every
-   vector width, and no loop may stay scalar unless that is expected. `// also: FLAGS` at the top of a file runs it
-   once more, for its results only. */
+   Comment lines state the remarks, at every vector width, down to the next empty line:
+     // expect: TEXT    some remark contains TEXT; a full stop matches a remark's end
+     // never: TEXT     none does
+   A kernel must earn a remark, and no loop may stay scalar, unless `no remark` or `stays scalar` is expected.
+   `// also: FLAGS` at the top of a file runs it once more, for its results only. */
 #ifndef PLUGIN_CASES_H
 #define PLUGIN_CASES_H
 

@@ -67,18 +67,23 @@ KERNEL(comparisons_with_nans) {
   tl_each(i, length) y[i] = !(x[i] < w[i]) + 2 * (x[i] != w[i]) + (x[i] > 1 ? x[i] : 1);
 }
 
+// never: one lane at a time
 KERNEL(vector_maths) {
   tl_each(i, length) y[i] = tl_exp(x[i]) + tl_sqrt(w[i]);
 }
 
+// never: one lane at a time
 KERNEL_OF(vector_maths_on_doubles, double, double) {
   tl_each(i, length) y[i] = tl_exp(x[i]) + tl_sqrt(w[i]);
 }
 
+// expect: expf is made one lane at a time
+// expect: tl_exp
 KERNEL(call_of_libm) {
   tl_each(i, length) y[i] = 2 * expf(x[i]) + w[i];
 }
 
+// expect: stays scalar
 KERNEL(long_doubles) {
   tl_each(i, length) y[i] = (long double)x[i] * w[i] + 1;
 }

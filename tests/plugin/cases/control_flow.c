@@ -29,6 +29,7 @@ KERNEL(switch_by_lane) {
 }
 GIVES(switch_by_lane, "y: 1 101 112 113", .length = 4);
 
+// expect: store: contiguous, mask: per lane.
 KERNEL(continue_skips_a_lane) {
   tl_each(i, length) {
     if (!m[i]) continue;
@@ -53,6 +54,7 @@ KERNEL(break_at_a_bound) {
 }
 GIVES(break_at_a_bound, "y: 100 101 .", .length = 4, .n = 2);
 
+// expect: no remark
 KERNEL(unconditional_break) {
   tl_each(i, length) {
     y[i] = x[i];
@@ -61,6 +63,7 @@ KERNEL(unconditional_break) {
 }
 GIVES(unconditional_break, "y: 100 .", .length = 4);
 
+// expect: stays scalar: it may stop early
 KERNEL(return_from_a_lane) {
   tl_each(i, length) {
     if (idx[i] == 3) return;
@@ -79,6 +82,7 @@ KERNEL(return_between_loops) {
 }
 GIVES(return_between_loops, "y: . .", .length = 2, .f = 0);
 
+// expect: stays scalar
 KERNEL(goto_out_of_a_nest) {
   tl_each(i, rows, j, columns) {
     if (idx[i * columns + j] == 7) goto done;
@@ -91,6 +95,7 @@ done:
 GIVES(goto_out_of_a_nest, "y: 1 1 1 / 1 . .", .rows = 2, .columns = 3);
 GIVES(goto_out_of_a_nest, "z: . 2", .rows = 2, .columns = 3);
 
+// expect: stays scalar
 KERNEL(lane_changed_by_the_body) {
   tl_each(i, length) y[i += idx[i] & 1] = 1;
 }
@@ -163,6 +168,7 @@ KERNEL(marked_fold_and_dot) {
   y[0] = total;
 }
 
+// expect: no remark
 KERNEL(markers_outside_a_lane_loop) {
   ELEMENT total = tl_load(x, f, 2);
   tl_reduce_add(total, 1);

@@ -22,12 +22,15 @@ enum { HEIGHT = 6, WIDTH = 32, DEPTH = 8 };
 #define PADDED_LEFT tl_load(x + (top + i) * depth + front + k, top + i < rows && front + k < depth)
 #define PADDED_RIGHT tl_load(w + (front + k) * columns + side + j, front + k < depth && side + j < columns)
 
+// expect: read in place by tl_dot
 KERNEL(padded) { MULTIPLY(ELEMENT, ELEMENT, PADDED_LEFT, PADDED_RIGHT); }
 GIVES(padded, "y: 20302 20503 .", .rows = 1, .columns = 2, .t = 2);
 
+// expect: read in place by tl_dot
 KERNEL_OF(bytes, int32_t, int8_t) { MULTIPLY(int32_t, int8_t, PADDED_LEFT, PADDED_RIGHT); }
 GIVES(bytes, "y: 20302 20503 .", .rows = 1, .columns = 2, .t = 2);
 
+// expect: read in place by tl_dot
 KERNEL(wrapped) {
   MULTIPLY(ELEMENT, ELEMENT, tl_load(x + (top + i) % rows * depth + front + k, front + k < depth),
            tl_load(w + (front + k) * columns + (side + j) % columns, front + k < depth));
@@ -49,6 +52,7 @@ KERNEL(padding_against_infinity) {
 }
 GIVES(padding_against_infinity, "y: NaN", .rows = 1, .columns = 1, .t = 2);
 
+// never: read in place
 KERNEL(source_overwritten_before_the_dot) {
   ELEMENT sums[2][16] = {0}, left[2][4], right[4][16];
   tl_each(i, 2, k, 4) left[i][k] = x[4 * i + k];

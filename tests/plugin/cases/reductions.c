@@ -3,6 +3,7 @@
 // also: -O2 -DELEMENT=int16_t
 #include "cases.h"
 
+// expect: reduction
 KERNEL(sum) {
   ELEMENT total = 0;
   tl_each(i, length) tl_reduce_add(total, tl_load(x + i, i < n, 0));
@@ -10,18 +11,21 @@ KERNEL(sum) {
 }
 GIVES(sum, "y: 201", .length = 8, .n = 2);
 
+// expect: reduction
 KERNEL_OF(sum_of_negative_zeros, float, float) {
   float total = -0.0f;
   tl_each(i, length) tl_reduce_add(total, -fabsf(0 * x[i]));
   y[0] = total;
 }
 
+// expect: stays scalar: a float sum or product must keep its order
 KERNEL_OF(unmarked_sum_keeps_its_order, float, float) {
   float total = 0;
   tl_each(i, length) total += x[i];
   y[0] = total;
 }
 
+// expect: reduction
 KERNEL(product) {
   ELEMENT total = 3;
   tl_each(i, length) tl_reduce_mul(total, m[i] ? -1 : 1);
@@ -29,6 +33,7 @@ KERNEL(product) {
 }
 GIVES(product, "y: -3", .length = 6);
 
+// expect: reduction
 KERNEL(greatest_and_least) {
   ELEMENT top = -100, bottom = 120;
   tl_each(i, length) {
@@ -40,6 +45,7 @@ KERNEL(greatest_and_least) {
 GIVES(greatest_and_least, "y: 103 100", .length = 4);
 GIVES(greatest_and_least, "y: -100 120", .length = 0);
 
+// expect: reduction
 KERNEL_OF(bitwise_folds, uint16_t, uint16_t) {
   uint16_t all = 0xffff, any = 0, parity = 0;
   tl_each(i, length) {
@@ -52,12 +58,14 @@ KERNEL_OF(bitwise_folds, uint16_t, uint16_t) {
 GIVES(bitwise_folds, "y: 100 103 103", .length = 3);
 
 /* In lane order the sum never overflows; by even and odd lanes it would. */
+// expect: reduction
 KERNEL_OF(signed_sum_that_cancels, int, int) {
   int total = 0;
   tl_each(i, length) tl_reduce_add(total, (i & 1 ? -1 : 1) * (INT32_MAX - 200 - idx[i]));
   y[0] = total;
 }
 
+// expect: reduction
 KERNEL_OF(widening_dot_product, int32_t, int8_t) {
   int32_t total = 0;
   tl_each(i, length) tl_reduce_add(total, x[i] * w[i]);
@@ -65,12 +73,14 @@ KERNEL_OF(widening_dot_product, int32_t, int8_t) {
 }
 GIVES(widening_dot_product, "y: 20201", .length = 2);
 
+// expect: reduction
 KERNEL_OF(sum_of_absolute_differences, uint32_t, uint8_t) {
   uint32_t total = 0;
   tl_each(i, length) tl_reduce_add(total, x[i] > w[i] ? x[i] - w[i] : w[i] - x[i]);
   y[0] = total;
 }
 
+// expect: reduction
 KERNEL(along_rows) {
   ELEMENT totals[MAX_ROWS] = {0};
   tl_each(i, rows, j, columns) tl_reduce_add(totals[i], x[i * columns + j]);
@@ -85,6 +95,7 @@ KERNEL(along_columns) {
 }
 GIVES(along_columns, "y: 202 204", .rows = 2, .columns = 2);
 
+// expect: kept in a register
 KERNEL(accumulator_in_memory) {
   tl_each(i, rows, j, columns) tl_reduce_add(y[i], x[i * columns + j]);
 }
@@ -99,6 +110,7 @@ KERNEL(accumulator_among_its_terms) {
 }
 GIVES(accumulator_among_its_terms, "x: 100 504 102", .length = 3, .s = 1);
 
+// expect: scan
 KERNEL(accumulator_read_by_the_body) {
   ELEMENT total = 0;
   tl_each(i, length) {
@@ -108,6 +120,7 @@ KERNEL(accumulator_read_by_the_body) {
 }
 GIVES(accumulator_read_by_the_body, "y: 0 100 201", .length = 3);
 
+// expect: selection
 KERNEL_OF(first_greatest, int, ELEMENT) {
   ELEMENT best = -3;
   tl_index at = -1;
@@ -116,6 +129,7 @@ KERNEL_OF(first_greatest, int, ELEMENT) {
 }
 GIVES(first_greatest, "y: 4", .length = 5);
 
+// expect: selection
 KERNEL_OF(first_least_of_a_tile, int, int) {
   int best = INT32_MAX, at = -1;
   tl_each(i, rows, j, columns) tl_reduce_argmin(best, at, idx[i * columns + j], 100 * i + j);
@@ -123,6 +137,7 @@ KERNEL_OF(first_least_of_a_tile, int, int) {
 }
 GIVES(first_least_of_a_tile, "y: 0 1", .rows = 3, .columns = 8);
 
+// expect: scan
 KERNEL(running_sum) {
   ELEMENT total = 0;
   tl_each(i, length) y[i] = tl_scan_add(total, x[i]);
@@ -130,6 +145,7 @@ KERNEL(running_sum) {
 }
 GIVES(running_sum, "y: 100 201 303", .length = 3);
 
+// expect: scan
 KERNEL(running_greatest_of_live_lanes) {
   ELEMENT top = -9;
   tl_each(i, length)
@@ -143,6 +159,7 @@ KERNEL(running_sums_down_columns) {
 }
 GIVES(running_sums_down_columns, "y: 100 101 / 202 204", .rows = 2, .columns = 2);
 
+// expect: scan
 KERNEL(compaction) {
   int count = 0;
   tl_each(i, length)

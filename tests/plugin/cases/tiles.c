@@ -4,6 +4,9 @@
 
 enum { BLOCK = 32 };
 
+// expect: replaced by the tile's formula
+// never: gather
+// never: per lane
 KERNEL(tiles_of_indices_pointers_and_masks) {
   tl_grid(block, tl_cdiv(length, BLOCK)) {
     tl_index offsets[BLOCK];
@@ -17,6 +20,9 @@ KERNEL(tiles_of_indices_pointers_and_masks) {
 }
 GIVES(tiles_of_indices_pointers_and_masks, "y: 100 101 102 .", .length = 3);
 
+// expect: replaced by the tile's formula
+// never: gather
+// never: per lane
 KERNEL(pointers_used_before_the_step_and_after_the_loop) {
   ELEMENT *pointers[MAX_COLUMNS];
   tl_each(j, columns) pointers[j] = x + j;
@@ -30,6 +36,9 @@ GIVES(pointers_used_before_the_step_and_after_the_loop, "y: 100 101 / 104 105 / 
 GIVES(pointers_used_before_the_step_and_after_the_loop, "z: 112 113", .columns = 2, .t = 3, .p = 4);
 GIVES(pointers_used_before_the_step_and_after_the_loop, "z: 100 101", .columns = 2, .t = 0, .p = 4);
 
+// expect: replaced by the tile's formula
+// never: gather
+// never: per lane
 KERNEL(pointers_used_after_the_step) {
   ELEMENT *pointers[MAX_COLUMNS];
   tl_each(j, columns) pointers[j] = x + j;
@@ -41,6 +50,9 @@ KERNEL(pointers_used_after_the_step) {
 }
 GIVES(pointers_used_after_the_step, "y: 104 105 / 108 109 / 112 113", .columns = 2, .t = 3);
 
+// expect: replaced by the tile's formula
+// never: gather
+// never: per lane
 KERNEL(pointers_shared_by_nested_loops) {
   ELEMENT *pointers[MAX_COLUMNS];
   tl_each(j, columns) pointers[j] = x + j;
@@ -75,6 +87,7 @@ KERNEL(wrapped_rows_advanced_along_columns) {
 GIVES(wrapped_rows_advanced_along_columns, "y: 118 119 / 102 103 / 110 111 / 118 119", .rows = 4, .columns = 2, .n = 3,
       .t = 1);
 
+// expect: replaced by the tile's formula
 KERNEL(pointers_swapped_each_trip) {
   ELEMENT *front[MAX_COLUMNS], *back[MAX_COLUMNS];
   tl_each(j, columns) front[j] = x + j, back[j] = w + 50 + j;
@@ -87,6 +100,7 @@ KERNEL(pointers_swapped_each_trip) {
 }
 GIVES(pointers_swapped_each_trip, "y: 100 101 / 150 151 / 100 101", .columns = 2, .t = 3);
 
+// expect: replaced by the tile's formula
 KERNEL(advanced_indices_in_the_mask) {
   int offsets[MAX_COLUMNS];
   tl_each(j, columns) offsets[j] = 2 + j;
@@ -97,6 +111,9 @@ KERNEL(advanced_indices_in_the_mask) {
 }
 GIVES(advanced_indices_in_the_mask, "y: 102 103 / 106 -1 / -1 -1", .columns = 2, .t = 3, .n = 7);
 
+// expect: replaced by the tile's formula
+// never: gather
+// never: per lane
 KERNEL(indices_advanced_by_an_inner_loop) {
   for (int outer = 0; outer < r; outer++) {
     int offsets[MAX_LENGTH];
@@ -119,6 +136,9 @@ KERNEL(indices_doubled_each_trip) {
 }
 GIVES(indices_doubled_each_trip, "y: 100 102 104 -1", .length = 4, .t = 2, .n = 5);
 
+// expect: replaced by the tile's formula
+// never: gather
+// never: per lane
 KERNEL(uniform_tile_carried_by_a_loop) {
   int level[MAX_LENGTH];
   tl_each(i, length) level[i] = s;
@@ -137,6 +157,7 @@ KERNEL(indices_written_in_part) {
 }
 GIVES(indices_written_in_part, "y: 105 106 100 100", .a = 2, .s = 5);
 
+// expect: load: gather
 KERNEL(one_index_overwritten) {
   int offsets[BLOCK];
   tl_each(i, BLOCK) offsets[i] = i;
@@ -145,6 +166,9 @@ KERNEL(one_index_overwritten) {
 }
 GIVES(one_index_overwritten, "y: 100 109 102", .t = 1, .s = 9);
 
+// expect: replaced by the tile's formula
+// never: gather
+// never: per lane
 KERNEL(formula_changes_after_the_tile_is_built) {
   int offsets[BLOCK];
   tl_each(i, BLOCK) offsets[i] = idx[0] + i;
@@ -153,12 +177,15 @@ KERNEL(formula_changes_after_the_tile_is_built) {
 }
 GIVES(formula_changes_after_the_tile_is_built, "y: 105 106", .s = 20);
 
-KERNEL(dead_tile) {
-  UNUSED ELEMENT unread[BLOCK];
-  tl_each(i, BLOCK) unread[i] = s;
-  LOAD_ROW(x + i);
+// expect: lane loop: removed
+KERNEL(fill_that_is_overwritten) {
+  ELEMENT values[BLOCK];
+  tl_each(i, BLOCK) values[i] = s;
+  tl_each(i, BLOCK) values[i] = x[i];
+  tl_each(i, BLOCK) y[i] = values[idx[i] & 31];
 }
 
+// expect: fused with another lane loop
 KERNEL(fused_chain) {
   ELEMENT values[MAX_LENGTH];
   tl_each(i, length) values[i] = x[i];
