@@ -38,7 +38,7 @@ Integer random_within(Range range) {
 Node *random_constant(Type type) { return constant(type, (int64_t)random_within(type_range(type))); }
 
 static Node *random_input(void) {
-  Node *leaf = named_input(random_type(), "leaf", NULL);
+  Node *leaf = argument(random_type());
   if (one_in(2)) return leaf;
   Big first = constant_value(random_constant(leaf->type)), second = constant_value(random_constant(leaf->type));
   set_range(leaf, (Range){big_min(first, second), big_max(first, second)});

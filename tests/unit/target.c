@@ -4,8 +4,10 @@ static bool has_operation(Op op, Type type) { return type.bits >= 16 && (op != O
 static bool has_gather(Type type) { return target.vector_bytes >= 32 && type.bits >= 32; }
 static bool has_masked_access(Type type) { return target.has_mask_registers || has_gather(type); }
 
-static bool is_apart(const Node *pointer) { return pointer->object || ((const Source *)pointer->handle)->is_restrict; }
-static bool inputs_may_alias(const Node *first, const Node *second) { return !is_apart(first) && !is_apart(second); }
+/* An input's handle points to whether it is apart from all others. */
+static bool inputs_may_alias(const Node *first, const Node *second) {
+  return !*(bool *)first->handle && !*(bool *)second->handle;
+}
 
 static bool sites_may_meet(const Site *first, const Site *second) {
   (void)first;
@@ -33,8 +35,8 @@ void set_target(int vector_bytes) {
                     .fail = fail};
 }
 
-Node *named_input(Type type, const char *name, Object *object) {
-  Source *source = NEW(Source);
-  source->name = name;
-  return input(type, source, object);
+Node *new_input(Type type, Object *object, bool is_restrict) {
+  bool *is_apart = NEW(bool);
+  *is_apart = is_restrict || object;
+  return input(type, is_apart, object);
 }

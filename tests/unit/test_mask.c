@@ -40,8 +40,7 @@ TEST(cuts_agree_with_the_comparison_where_their_requirement_holds) {
   int checked = 0, refused = 0;
   for (int round = 0; round < CASES; round++) {
     Nodes leaves = new_case();
-    Node *end =
-        one_in(2) ? index_constant(1 + random_below(300)) : to_index(named_input(PICK(Type, I32, U32), "n", NULL));
+    Node *end = one_in(2) ? index_constant(1 + random_below(300)) : to_index(argument(PICK(Type, I32, U32)));
     if (!is_constant(end)) PUSH(leaves, end->operands[0]);
     Axis axis = axis_of(new_loop(index_constant(0), end));
     Node *comparison = random_lane_comparison(leaves, axis.loop->counter),
@@ -63,7 +62,7 @@ TEST(cuts_agree_with_the_comparison_where_their_requirement_holds) {
 }
 
 TEST(cut_of_a_block_mask_needs_no_requirement) {
-  Node *start = named_input(I32, "start", NULL), *size = named_input(I32, "size", NULL);
+  Node *start = argument(I32), *size = argument(I32);
   Axis axis = axis_of(new_loop(index_constant(0), index_constant(64)));
   Node *counter = axis.loop->counter;
   Node *cuts = comparison_as_cuts(&axis, less(exact_binary(OP_ADD, start, convert(I32, counter)), size));
@@ -72,7 +71,7 @@ TEST(cut_of_a_block_mask_needs_no_requirement) {
 }
 
 TEST(cuts_are_refused_for_curves_and_unknown_slopes) {
-  Node *size = named_input(I64, "size", NULL), *stride = named_input(I64, "stride", NULL);
+  Node *size = argument(I64), *stride = argument(I64);
   Axis axis = axis_of(new_loop(index_constant(0), index_constant(64)));
   Node *counter = axis.loop->counter;
   CU_ASSERT(!comparison_as_cuts(&axis, less(multiply(counter, counter), size)));
@@ -80,8 +79,7 @@ TEST(cuts_are_refused_for_curves_and_unknown_slopes) {
 }
 
 TEST(mask_descriptions_name_each_kind_of_conjunct) {
-  Node *size = named_input(I64, "size", NULL), *uniform = named_input(BOOL_TYPE, "flag", NULL),
-       *counter = variable(I64);
+  Node *size = argument(I64), *uniform = argument(BOOL_TYPE), *counter = variable(I64);
   Node *range = less(counter, size), *odd = equal(binary(OP_AND, counter, index_constant(1)), index_constant(1));
   Scope *varying = scope_of_variable(counter);
   CU_ASSERT_STRING_EQUAL(describe_mask(truth(true), counter, varying), "none");

@@ -20,16 +20,12 @@ void add_test(const char *file, const char *name, void (*run)(void));
 #define ASSERT_SAYS(text, words) assert_says(text, words, __FILE__, __LINE__)
 void assert_says(const char *text, const char *words, const char *file, int line);
 
-/* Like SSE2, AVX2 or AVX-512. Any two pointers may alias, unless one is a declared object's or is_restrict. */
+/* Like SSE2, AVX2 or AVX-512. Any two pointers may alias, unless one is a declared object's or restrict. */
 void set_target(int vector_bytes);
 
-/* What the handle of an input points to. */
-typedef struct {
-  const char *name;
-  bool is_restrict;
-} Source;
-
-Node *named_input(Type type, const char *name, Object *object);
+/* An input of the region that is like no other. */
+Node *new_input(Type type, Object *object, bool is_restrict);
+static inline Node *argument(Type type) { return new_input(type, NULL, false); }
 
 #define I8 scalar_type(KIND_SIGNED, 8)
 #define U8 scalar_type(KIND_UNSIGNED, 8)
