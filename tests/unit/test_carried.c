@@ -1,4 +1,6 @@
 /* The roles of values that pass from lane to lane. */
+#include <limits.h>
+
 #include "analysis/carried.h"
 #include "ir/attempt.h"
 #include "kernel.h"
@@ -17,7 +19,7 @@ static Folding folding(Type type) {
 
 static Role *role_of(Folding loop, int carried) { return find_roles(loop.lanes.loop).items[carried]; }
 static void try_roles(void *loop) { find_roles(loop); }
-static const char *refusal_of(Folding loop) { return attempt(try_roles, loop.lanes.loop); }
+static const char *refusal_of(Folding loop) { return attempt_within(LONG_MAX, try_roles, loop.lanes.loop); }
 
 TEST(role_of_an_integer_fold_is_a_reduction) {
   const Op folds[] = {OP_ADD, OP_MULTIPLY, OP_MIN, OP_MAX, OP_AND, OP_OR, OP_XOR};

@@ -1,4 +1,6 @@
 /* Whether lanes may run together. */
+#include <limits.h>
+
 #include "analysis/dependence.h"
 #include "evaluate.h"
 #include "ir/attempt.h"
@@ -20,7 +22,7 @@ static void check(void *argument) {
 
 static Verdict verdict_on(Lanes lanes) {
   Verdict verdict = {lanes};
-  verdict.refusal = attempt(check, &verdict);
+  verdict.refusal = attempt_within(LONG_MAX, check, &verdict);
   return verdict;
 }
 

@@ -77,3 +77,9 @@ TEST(simplifier_keeps_a_pointer_one_offset_from_its_base) {
   CU_ASSERT(base_of(pointer) == base && offset_of(pointer) == add(x, y));
   CU_ASSERT(displace(displace(base, index_constant(8)), index_constant(-8)) == base);
 }
+
+TEST(simplifier_drops_exactness_where_joined_constants_wrap) {
+  Node *step = constant(I8, 100);
+  Node *sum = exact_binary(OP_ADD, exact_binary(OP_ADD, variable(I8), step), step);
+  CU_ASSERT(is_value(sum->operands[1], -56) && !sum->is_exact);
+}
