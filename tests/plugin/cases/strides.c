@@ -49,6 +49,7 @@ KERNEL(row_major) { LOAD_TILE(x + p * (r + i) + s + j); }
 GIVES(row_major, "y: 112 113 114 115 / 122 123 124 125", .rows = 2, .columns = 4, .p = 10, .r = 1, .s = 2);
 GIVES(row_major, "y: 108 109 110 111 / 112 113 114 115", .rows = 2, .columns = 4, .p = 4, .r = 2);
 
+// expect: load: transposed
 KERNEL(column_major) { LOAD_TILE(x + i + p * j); }
 GIVES(column_major, "y: 100 110 120 130 / 101 111 121 131", .rows = 2, .columns = 4, .p = 10);
 GIVES(column_major, "y: 100 104 / 101 105", .rows = 2, .columns = 2, .p = 4);

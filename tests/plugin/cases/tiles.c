@@ -66,6 +66,7 @@ KERNEL(pointers_shared_by_nested_loops) {
 }
 GIVES(pointers_shared_by_nested_loops, "y: 100 101 / 102 103 / 114 115 / 116 117", .columns = 2, .r = 2, .t = 2);
 
+// expect: replaced by the tile's formula
 KERNEL(gathered_pointers_advanced) {
   ELEMENT *pointers[MAX_COLUMNS];
   tl_each(j, columns) pointers[j] = x + idx[j];
@@ -76,6 +77,8 @@ KERNEL(gathered_pointers_advanced) {
 }
 GIVES(gathered_pointers_advanced, "y: 105 100 / 115 110", .columns = 2, .t = 2);
 
+// expect: replaced by the tile's formula
+// expect: load: wrapped rows
 KERNEL(wrapped_rows_advanced_along_columns) {
   ELEMENT *pointers[MAX_ROWS][MAX_COLUMNS];
   tl_each(i, rows, j, columns) pointers[i][j] = x + 8 * ((2 + i) % n) + j;
@@ -207,6 +210,8 @@ KERNEL(transpose_through_a_tile) {
 }
 GIVES(transpose_through_a_tile, "y: 100 110 / 101 111 / 102 112 .", .rows = 2, .columns = 3, .p = 10);
 
+// expect: load: wrapped columns
+// expect: load: kept in a register
 KERNEL(accumulator_tile_across_a_ring) {
   tl_grid(block, tl_cdiv(length, BLOCK)) {
     ELEMENT sums[BLOCK] = {0};

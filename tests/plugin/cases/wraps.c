@@ -30,6 +30,7 @@ KERNEL(torus) { LOAD_TILE(x + n * ((s + i) % a) + (s + j) % n); }
 GIVES(torus, "y: 110 111 108 109 / 102 103 100 101", .rows = 2, .columns = 4, .s = 2, .a = 3, .n = 4);
 GIVES(torus, "y: 103 102 / 101 100", .rows = 2, .columns = 2, .s = 1, .a = 2, .n = 2);
 
+// expect: load: periodic
 KERNEL(torus_of_constant_size) { LOAD_TILE(x + 4 * ((2 + i) % 3) + (2 + j) % 4); }
 GIVES(torus_of_constant_size, "y: 110 111 108 109 / 102 103 100 101", .rows = 2, .columns = 4);
 
@@ -88,6 +89,7 @@ GIVES(lane_added_to_its_remainder, "y: 100 102 104 106 104 106 108 110", .length
 KERNEL(nested_modulo) { LOAD_ROW(x + (3 + i) % 5 % 3); }
 GIVES(nested_modulo, "y: 100 101 100 101 102 100 101 100", .length = 8);
 
+// expect: load: periodic
 KERNEL(repeat_by_division) { LOAD_ROW(x + i / 4); }
 GIVES(repeat_by_division, "y: 100 100 100 100 101 101 101 101", .length = 8);
 
