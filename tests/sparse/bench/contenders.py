@@ -13,7 +13,7 @@ from problem import OPERATIONS, Array, Problem
 
 
 def budget_seconds(problem: Problem) -> float:
-    return max(0.04, 1e-8 * problem.entries)
+    return max(0.04, 3e-8 * problem.entries)
 
 
 def least_runs(problem: Problem) -> int:

@@ -65,6 +65,9 @@ class Matrix:
         if not self.path(".mtx").exists():
             scipy.io.mmwrite(self.path("-part.mtx"), self.load("sorted").tocsc().tocoo(), symmetry="general")
             self.path("-part.mtx").rename(self.path(".mtx"))
+        with self.path(".mtx").open("rb") as file:  # So that the first reader too finds it in the page cache.
+            while file.read(1 << 20):
+                pass
         return self.path(".mtx")
 
 
