@@ -160,6 +160,7 @@ static bool is_link(Chain *chain, Node *node) {
 
 /* Whether a statement looks at what depends on the scope, other than to hand it through an inner loop. */
 static bool is_observed(const Loop *loop, Scope *scope) {
+  if (depends(scope, loop->again)) return true;
   FOR_EACH(statement, all_statements(loop->body)) {
     if (statement->loop ? depends(scope, statement->guard) || is_divergent(scope, statement->loop)
                         : statement_depends(scope, statement))
@@ -209,9 +210,30 @@ static Scope *own_scope(const Loop *loop, const Carried *carried) {
   return own;
 }
 
+/* Whether the value takes in the inner loop's result on every path. */
+static bool always_includes(const Loop *loop, const Node *value, const Node *result) {
+  spend(1);
+  if (value == result || value->newest < result->id) return value == result;
+  if (value->op == OP_SELECT)
+    return always_includes(loop, value->operands[1], result) && always_includes(loop, value->operands[2], result);
+  for (int at = 0; at < value->count; at++)
+    if (always_includes(loop, value->operands[at], result)) return true;
+  FOR_EACH(statement, loop->body)
+    if (statement->loop)
+      FOR_EACH(inner, statement->loop->carried)
+        if (inner->result == value) return always_includes(loop, inner->initial, result);
+  return false;
+}
+
 bool is_plain_reduction(const Loop *loop, Carried *carried) {
   bool is_ordered;
-  return is_reduction(loop, &(Role){.carried = carried}, own_scope(loop, carried), &is_ordered);
+  Scope *own = own_scope(loop, carried);
+  if (!is_reduction(loop, &(Role){.carried = carried}, own, &is_ordered)) return false;
+  FOR_EACH(statement, loop->body)
+    if (statement->loop)
+      FOR_EACH(inner, statement->loop->carried)
+        if (depends(own, inner->result) && !always_includes(loop, carried->next, inner->result)) return false;
+  return true;
 }
 
 /* Tries the role as the key of a selection, with every role that depends on it as a payload. */

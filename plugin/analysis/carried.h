@@ -35,7 +35,8 @@ typedef LIST(Role *) Roles;
 /* One role for each carried value, in order. Declines a loop in which a lane needs the one before it. */
 Roles find_roles(const Loop *loop);
 
-/* Whether the loop only folds terms into the value, in any order, and looks at it nowhere. */
+/* Whether the loop only folds terms into the value, in any order, looks at it nowhere, and never drops what an inner
+ * loop added. */
 bool is_plain_reduction(const Loop *loop, Carried *carried);
 
 bool as_fold(const Carried *carried, Node *next, Fold *fold);

@@ -136,6 +136,7 @@ static Hazard hazard_of(const Checker *checker, const Pair *pair, Node *gap) {
 }
 
 static void add_hazard(Checker *checker, Hazard hazard) {
+  spend(checker->hazards.count);
   FOR_EACH(known, checker->hazards) {
     if (known->distance != hazard.distance || known->span != hazard.span ||
         llabs(known->low - hazard.low) > MERGED_BYTES)

@@ -32,14 +32,22 @@ static void copy_measuring(Builder *builder, const Statement *statement, Block *
   emit_loop(out, NULL, guard, copy);
 }
 
+static void measure_under(Builder *builder, Node *guard) {
+  Node *value = rewrite(&builder->rewriter, builder->subject);
+  guard = rewrite(&builder->rewriter, guard);
+  builder->low = choose(guard, minimum(builder->low, value), builder->low);
+  builder->high = choose(guard, maximum(builder->high, value), builder->high);
+}
+
+/* The bounds will serve wherever the subject appears: in addresses, and in the ends of inner loops. */
 static bool measure_statement(Rewriter *rewriter, Statement *statement, Block *out) {
   Builder *builder = (Builder *)rewriter;
-  if (statement->loop) copy_measuring(builder, statement, out);
-  if (is_access(statement) && contains(to_index(statement->address), builder->subject)) {
-    Node *guard = rewrite(rewriter, statement->guard), *value = rewrite(rewriter, builder->subject);
-    builder->low = choose(guard, minimum(builder->low, value), builder->low);
-    builder->high = choose(guard, maximum(builder->high, value), builder->high);
-  }
+  const Loop *loop = statement->loop;
+  if (loop && (contains(loop->begin, builder->subject) || (loop->end && contains(loop->end, builder->subject))))
+    measure_under(builder, statement->guard);
+  if (loop) copy_measuring(builder, statement, out);
+  if (is_access(statement) && contains(to_index(statement->address), builder->subject))
+    measure_under(builder, statement->guard);
   return !statement->result;
 }
 

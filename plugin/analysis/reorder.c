@@ -13,7 +13,9 @@ static Node *differs_along(Scope *scope, const Statement *access, Loops axes) {
 
 Node *meet_only_in_step(Box *box, const Statement *first, const Statement *second, Loops axes) {
   Node *gap = distance(first->address, second->address), *apart = are_apart(box, first, second), *in_step = NULL;
-  if (!depends(box->scope, gap) && access_bytes(first) == access_bytes(second))
+  /* What does not move with the innermost axis may be made outside it, in another order. */
+  bool is_innermost = depends(scope_of_variable(axes.items[0]->counter), second->address);
+  if (is_innermost && !depends(box->scope, gap) && access_bytes(first) == access_bytes(second))
     in_step = differs_along(box->scope, first, axes);
   if (in_step) in_step = both(equal(gap, index_constant(0)), in_step);
   /* Accesses a fixed distance apart, as in a shift in place, are all but certain to meet. */

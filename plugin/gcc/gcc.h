@@ -77,15 +77,6 @@ inline tree without_warnings(tree reference) {
   return reference;
 }
 
-inline gcall *build_masked_load(tree pointer, tree alignment, tree mask, tree type) {
-#if TROWEL_GCC_MAJOR < 15
-  (void)type;
-  return gimple_build_call_internal(IFN_MASK_LOAD, 3, pointer, alignment, mask);
-#else
-  return gimple_build_call_internal(IFN_MASK_LOAD, 4, pointer, alignment, mask, build_zero_cst(type));
-#endif
-}
-
 } // namespace trowel
 
 #endif

@@ -33,6 +33,10 @@ class SpanReader : public StatementReader {
  private:
   bool is_local(tree object) override { return span.local_objects.count(object); }
 
+  bool is_repeated() override {
+    return loop_outer(span.entry->loop_father) || (span.entry->flags & BB_IRREDUCIBLE_LOOP);
+  }
+
   /* A value from a finished inner loop leaves it as a carried result. */
   Node *defined_value(tree name) override {
     auto found = values.find(name);

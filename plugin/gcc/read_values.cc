@@ -165,6 +165,7 @@ Node *StatementReader::read_object(tree declared) {
   Object *object = NEW(Object);
   object->bytes = std::max<int64_t>(0, int_size_in_bytes(TREE_TYPE(declared)));
   object->is_local = is_local(declared);
+  object->may_persist = is_repeated();
   object->is_read_only =
       TREE_CODE(declared) == STRING_CST || (VAR_P(declared) && is_global_var(declared) && TREE_READONLY(declared));
   return inputs[declared] = input(ADDRESS_TYPE, build_fold_addr_expr(declared), object);

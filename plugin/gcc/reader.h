@@ -21,6 +21,7 @@ class StatementReader {
   /* The value of a name that the region defines, else null. */
   virtual Node *defined_value(tree) { return nullptr; }
   virtual bool is_local(tree) { return false; }
+  virtual bool is_repeated() { return true; }
 
   Site *new_site(SiteKind kind, gimple *statement);
   Node *read_object(tree object);

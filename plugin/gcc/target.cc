@@ -7,10 +7,12 @@ namespace {
 
 #ifdef TARGET_SSE2
 const bool is_x86 = true;
+bool has_vectors() { return TARGET_SSE2; }
 bool has_wide_integers() { return TARGET_AVX2; }
 bool has_rounding() { return TARGET_SSE4_1; }
 #else
 const bool is_x86 = false;
+bool has_vectors() { return true; }
 bool has_wide_integers() { return true; }
 bool has_rounding() { return false; }
 #endif
@@ -19,7 +21,7 @@ bool checks_memory() { return flag_sanitize & (SANITIZE_ADDRESS | SANITIZE_THREA
 
 int preferred_vector_bytes() {
   machine_mode mode = targetm.vectorize.preferred_simd_mode(QImode);
-  if (!VECTOR_MODE_P(mode) || BYTES_BIG_ENDIAN) return 0;
+  if (!has_vectors() || !VECTOR_MODE_P(mode) || BYTES_BIG_ENDIAN) return 0;
   unsigned short bytes = 0;
   if (!GET_MODE_SIZE(mode).is_constant(&bytes) || (bytes > 16 && !(is_x86 && has_wide_integers()))) return 16;
   return bytes < 16 ? 0 : bytes;
@@ -34,7 +36,8 @@ bool has_operation(Op op, Type type) {
 /* The sanitizers do not check masked accesses, so under them lanes go one by one. */
 bool has_masked_access(Type type) {
   tree_pair types(write_type(type), write_type(truth_type(type)));
-  return is_x86 && !checks_memory() && VECTOR_MODE_P(TYPE_MODE(types.first)) &&
+  return is_x86 && has_wide_integers() && type_bytes(type) >= 16 && !checks_memory() &&
+         VECTOR_MODE_P(TYPE_MODE(types.first)) &&
          direct_internal_fn_supported_p(IFN_MASK_LOAD, types, OPTIMIZE_FOR_SPEED) &&
          direct_internal_fn_supported_p(IFN_MASK_STORE, types, OPTIMIZE_FOR_SPEED);
 }

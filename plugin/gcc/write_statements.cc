@@ -21,13 +21,8 @@ tree Builder::access(const Statement *access, tree address, int64_t offset, tree
   Type type = access_type(access);
   tree alias = alias_pointer_type(access), accessed = write_type(type);
   int alignment = BITS_PER_UNIT * (access->site ? std::min(access->site->alignment, type.bits / 8) : 1);
-  if (mask) {
-    address = assign(ptr_type_node, POINTER_PLUS_EXPR, address, size_int(offset));
-    tree promise = build_int_cst(alias, alignment);
-    if (!value && !VECTOR_MODE_P(TYPE_MODE(TREE_TYPE(mask)))) return load_under_mask_register(type, address, mask);
-    if (!value) return call(build_masked_load(address, promise, mask, accessed), accessed);
-    return call(gimple_build_call_internal(IFN_MASK_STORE, 4, address, promise, mask, value), void_type_node);
-  }
+  if (mask)
+    return masked_access(type, assign(ptr_type_node, POINTER_PLUS_EXPR, address, size_int(offset)), value, mask);
   if (access->is_streaming) { /* Integers stream only as 64-bit elements. */
     if (type.kind != KIND_FLOAT || type.bits < 32) accessed = write_type(with_lanes(INDEX_TYPE, type_bytes(type) / 8));
     alignment = BITS_PER_UNIT * type_bytes(type);

@@ -53,15 +53,29 @@ tree Builder::x86_operation(const Node *node, const std::vector<tree> &operands)
   }
 }
 
-/* Before 12.4, GCC may turn IFN_MASK_LOAD into a blend that reads every lane. It keeps these builtins as they are. */
-tree Builder::load_under_mask_register(Type type, tree address, tree mask) {
-  static const std::map<int, const char *> integers = {{8, "dquqi"}, {16, "dquhi"}, {32, "dqusi"}, {64, "dqudi"}};
-  const char *element = type.kind != KIND_FLOAT || type.bits == 16 ? integers.at(type.bits)
-                        : type.bits == 32                          ? "ups"
-                                                                   : "upd";
-  tree builtin = x86_builtin(("load" + (element + std::to_string(8 * type_bytes(type))) + "_mask").c_str());
-  tree zeros = build_zero_cst(TREE_TYPE(TREE_TYPE(builtin)));
-  return cast(write_type(type), call(builtin, {address, zeros, mask_bits(truth_type(type), mask)}));
+/* Not IFN_MASK_LOAD and IFN_MASK_STORE: GCC 12 may turn the first into a blend that reads every lane, and takes
+   neither to touch an object smaller than the vector. */
+tree Builder::masked_access(Type type, tree address, tree value, tree mask) {
+  static const std::map<int, const char *> integers = {{8, "qi"}, {16, "hi"}, {32, "si"}, {64, "di"}};
+  std::string verb = value ? "store" : "load", floats = type.bits == 32 ? "ps" : "pd";
+  bool is_float = type.kind == KIND_FLOAT && type.bits >= 32,
+       has_mask_register = !VECTOR_MODE_P(TYPE_MODE(TREE_TYPE(mask)));
+  std::string name = has_mask_register
+                         ? verb + (is_float ? "u" + floats : std::string("dqu") + integers.at(type.bits)) +
+                               std::to_string(8 * type_bytes(type)) + "_mask"
+                         : "mask" + verb +
+                               (is_float          ? floats
+                                : type.bits == 32 ? "d"
+                                                  : "q") +
+                               (type_bytes(type) == 32 ? "256" : "");
+  tree builtin = x86_builtin(name.c_str());
+  std::vector<tree> arguments = {address, has_mask_register ? mask_bits(truth_type(type), mask) : mask};
+  if (has_mask_register)
+    arguments.insert(arguments.begin() + 1, value ? value : build_zero_cst(TREE_TYPE(TREE_TYPE(builtin))));
+  else if (value)
+    arguments.push_back(value);
+  tree result = call(builtin, arguments);
+  return value ? NULL_TREE : cast(write_type(type), result);
 }
 
 tree Builder::gather(Type type, tree address, tree indices, tree mask) {

@@ -51,7 +51,7 @@ class Builder {
   /* write_x86.cc */
   tree x86_operation(const Node *node, const std::vector<tree> &operands); /* null if there is no special way */
   tree x86_call(const std::string &name, Type type, std::vector<tree> arguments);
-  tree load_under_mask_register(Type type, tree address, tree mask);
+  tree masked_access(Type type, tree address, tree value, tree mask);
   tree gather(Type type, tree address, tree indices, tree mask);
 
   basic_block block;

@@ -16,6 +16,7 @@ typedef enum {
 typedef struct {
   int64_t bytes;        /* zero if unknown */
   bool is_local;        /* automatic, and named nowhere outside the region */
+  bool may_persist;     /* the region is in a loop, so the variable may outlive one run of it */
   bool is_read_only;    /* no store can change it */
   bool is_tile;         /* local, and the region never takes its address but to access it; set by the core */
   bool is_unchecked;    /* a tile of which Loop.is_independent says nothing; set by the core */

@@ -110,15 +110,22 @@ Range range_of(Node *node) {
 
 bool never_wraps(Node *node) { return node->is_exact || range_within(unwrapped_range(node), type_range(node->type)); }
 
+/* Not simplified: a range may rest on the source's not overflowing, and a division is also made where the source has
+ * none. */
+static Node *is_exactly(Node *node, int64_t value) {
+  return intern(&(Node){.op = OP_EQUAL,
+                        .type = truth_type(node->type),
+                        .count = 2,
+                        .operands = (Node *[]){node, constant(node->type, value)}});
+}
+
 Node *safe_divisor(Node *division) {
   Node *dividend = division->operands[0], *divisor = division->operands[1];
   Type type = divisor->type;
   Node *scalar = divisor->op == OP_SPLAT ? divisor->operands[0] : divisor;
   if (is_constant(scalar) && scalar->value != 0 && scalar->value != -1) return divisor;
-  Node *traps = equal(divisor, constant(type, 0));
-  if (type.kind == KIND_SIGNED) {
-    Node *is_lowest = equal(dividend, constant(type, big_low(type_range(type).low)));
-    traps = either(traps, both(equal(divisor, constant(type, -1)), is_lowest));
-  }
+  Node *traps = is_exactly(divisor, 0);
+  if (type.kind == KIND_SIGNED)
+    traps = either(traps, both(is_exactly(divisor, -1), is_exactly(dividend, big_low(type_range(type).low))));
   return choose(traps, constant(type, 1), divisor);
 }

@@ -26,7 +26,9 @@ static Node *unwrapped_atom(Axis *axis, Node *atom, Node *guard) {
   Linear line;
   bool is_masked =
       depends(axis->varying, guard) && atom->type.kind == KIND_UNSIGNED && big_sign(form_range(form).low) < 0;
-  if (is_masked && as_line(axis, atom, &line)) {
+  if (is_masked && as_linear(form, axis->loop->counter, axis->varying, &line) && is_between(line.slope, -4096, 4096) &&
+      is_constant(line.slope)) {
+    if (!require_on(axis, stays_within(axis->box, form, INT32_MIN, INT32_MAX))) return NULL;
     Node *wraps = condition_given(cut_where_negative(axis, line), guard), *value = form_node(form);
     return exact_convert(atom->type, choose(wraps, plus(value, (int64_t)1 << 32), value));
   }

@@ -1,6 +1,8 @@
 /* A tile at the edge of an array is stored under a mask, so the rows and columns past the edge are never used.
    This finds, for each axis of each tile, a bound past which nothing that matters reads it, and shortens the loops and
    dots that compute the tile. It starts from "nothing is read" and widens until that is consistent. */
+#include <string.h>
+
 #include "analysis/path.h"
 #include "analysis/pointer.h"
 #include "ir/logic.h"
@@ -13,6 +15,7 @@ typedef struct {
   int rank; /* zero if its accesses do not agree on its axes */
   int64_t strides[MAX_RANK];
   Node *bounds[MAX_RANK];
+  bool may_persist;  /* it may hold data from an earlier run of the region, with other inputs */
   const Path *first; /* its first access */
   int depth;         /* how many loops are around all its accesses */
   bool is_rewritten; /* the first access overwrites it whole, whenever another runs */
@@ -54,7 +57,10 @@ static void note_access(Analysis *analysis, const Path *path, Node *address, int
   Demand *demand = map_get(&analysis->demands, tile);
   if (!demand) {
     demand = NEW(Demand);
-    *demand = (Demand){.first = path, .depth = path->loops.count - layout.rank, .rank = -1};
+    *demand = (Demand){.first = path,
+                       .depth = path->loops.count - layout.rank,
+                       .rank = -1,
+                       .may_persist = tile->object->may_persist && !tile->object->lives_in};
     demand->is_rewritten = is_tidy && path->statement->kind == STORE && covers_tile(&layout, path->statement) &&
                            !depends(scope_of(path->loops.items[demand->depth]->loop), path_guard(path));
     for (int at = 0; at < layout.rank && demand->is_rewritten; at++)
@@ -85,7 +91,7 @@ static Node *bound_of(const Demand *demand, int axis) { return demand ? demand->
 /* A bound must have one value from the tile's first store to its last load. */
 static void widen(Analysis *analysis, Demand *demand, int axis, Node *bound) {
   if (!demand) return;
-  if (bound && bound->newest &&
+  if (bound && (bound->newest || (demand->may_persist && bound != &everything)) &&
       !(demand->is_rewritten && bound->newest < demand->first->loops.items[demand->depth]->loop->counter->id))
     bound = &everything;
   bound = wider(demand->bounds[axis], bound);
@@ -97,7 +103,8 @@ static void widen(Analysis *analysis, Demand *demand, int axis, Node *bound) {
 static Node *bound_on_store(const Analysis *analysis, const Path *path, const Statement *loop) {
   const Demand *demand = demand_on(analysis, path->statement->address);
   Layout layout;
-  if (demand && find_axes(analysis, path, 0, &layout) && layout.rank == demand->rank)
+  if (demand && find_axes(analysis, path, 0, &layout) && layout.rank == demand->rank &&
+      !memcmp(layout.strides, demand->strides, sizeof(int64_t) * layout.rank))
     for (int at = 0; at < layout.rank; at++)
       if (layout.loops[at] == loop && demand->bounds[at] != &everything) return demand->bounds[at];
   Node *bound = bound_in_guard(path_guard(path), loop->loop, scope_of(loop->loop));

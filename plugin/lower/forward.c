@@ -9,8 +9,9 @@
 
 typedef struct {
   Rewriter rewriter;
-  Map contents; /* tile -> Content */
-  Map read;     /* tiles that some statement reads from memory without a content */
+  Map contents;             /* tile -> Content */
+  Map read;                 /* tiles that some statement reads from memory without a content */
+  Map holds_more_than_zero; /* tiles in which something other than +0 is stored, but for dots */
   LIST(Content *) definitions;
   Loops around;
   Node *facts;
@@ -84,7 +85,12 @@ static Node *zero_padded_from(const Forwarder *forwarder, const Statement *dot, 
 /* Zero times anything is not nothing, so only terms that are padding on both sides go. */
 static void forward_dot(Forwarder *forwarder, Statement *dot) {
   Node *left = zero_padded_from(forwarder, dot, DOT_LEFT, 1), *right = zero_padded_from(forwarder, dot, DOT_RIGHT, 0);
-  if (left && right) dot->arguments.items[DOT_DEPTH] = minimum(dot->arguments.items[DOT_DEPTH], maximum(left, right));
+  /* One padded term turns a sum of -0 into +0. A sum that starts from +0 is never -0. */
+  Node *sums = tile_of(dot->arguments.items[DOT_SUMS]), **depth = &dot->arguments.items[DOT_DEPTH];
+  bool needs_one = dot->site->element_bytes[1] > 1 && (!sums || map_get(&forwarder->holds_more_than_zero, sums));
+  if (left && right)
+    *depth = minimum(*depth, needs_one ? plus(maximum(minimum(maximum(left, right), *depth), index_constant(0)), 1)
+                                       : maximum(left, right));
   FOR_EACH(effect, memory_effects(dot)) (effect->kind == LOAD ? observe : forget)(forwarder, tile_of(effect->address));
 }
 
@@ -245,6 +251,9 @@ static bool forward_statement(Rewriter *rewriter, Statement *statement, Block *o
 
 void forward_tiles(Region *region) {
   Forwarder forwarder = {.rewriter.on_statement = forward_statement, .facts = truth(true)};
+  FOR_EACH(store, all_accesses(region->body))
+    if (store->kind == STORE && !is_value(store->value, 0))
+      map_put(&forwarder.holds_more_than_zero, base_of(store->address), store);
   rewrite_region(&forwarder.rewriter, region);
   /* The outermost definition of a store comes last, and says all there is to say of it. */
   Map settled = {0};

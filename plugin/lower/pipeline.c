@@ -9,7 +9,7 @@
 #include "lower/versions.h"
 
 /* Units of work, each about one small allocation: a fixed allowance, and so much for each statement and node. */
-enum { BASE_BUDGET = 4000000, BUDGET_PER_NODE = 2000 };
+enum { BASE_BUDGET = 4000000, BUDGET_PER_NODE = 600 };
 
 Target target;
 

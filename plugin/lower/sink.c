@@ -44,7 +44,7 @@ static bool stays_in_cache(const Loop *loop, const Loop *lanes, const Statement 
 static const Loop *last_axis(const Loop *loop) {
   const Statement *inner = inner_axis(loop);
   if (!inner || loop->carried.count || inner->loop->carried.count || !moves_every_store(inner->loop) ||
-      has_private_tile(inner->loop))
+      has_private_tile(inner->loop) || has_private_tile(loop))
     return NULL;
   if (!has_loop(inner->loop->body)) return inner->loop;
   const Loop *last = last_axis(inner->loop);

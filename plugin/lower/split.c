@@ -57,7 +57,7 @@ static bool as_wrap(Splitter *splitter, Node *node, Wrap *wrap) {
     *wrap =
         (Wrap){operands[0], index_constant((int64_t)1 << operands[1]->value), .is_quotient = true, .is_floored = true};
   else if (node->type.kind == KIND_UNSIGNED && node->type.bits < 32 && node->op == OP_CONVERT &&
-           is_integer(operands[0]->type) && !never_wraps(node))
+           is_integer(operands[0]->type) && operands[0]->type.bits >= node->type.bits && !never_wraps(node))
     *wrap = (Wrap){operands[0], index_constant((int64_t)1 << node->type.bits), .is_floored = true, .is_bitwise = true};
   else
     return false;

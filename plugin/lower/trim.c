@@ -103,6 +103,9 @@ static void trim_by(Lowering *lowering, Node *literal, Scope *scope, const Idle 
     is_skipping = both(is_skipping, less(threshold, end));
     end = threshold_extreme(OP_MIN, end, threshold);
   }
+  /* Later steps subtract the bounds, also of a loop that has no lanes. */
+  if (!is_between(begin, INT64_MIN, INT64_MAX / 2)) begin = minimum(begin, index_constant(INT64_MAX / 2));
+  if (!is_between(end, INT64_MIN / 4, INT64_MAX)) end = maximum(end, index_constant(0));
   Rewriter rewriter = {0};
   assume(&rewriter, literal);
   lowering->current = rewrite_loop(&rewriter, statement, begin, end);

@@ -51,14 +51,15 @@ static Node *move_through_scratch(Step *step, const Part *part, Node *guard) {
   Node *start = displace(first_address(step, part->access), index_constant(part->first * stride));
   Loop *loop = lane_by_lane(step, guard, part->first, part->type.lanes);
   Node *is_on = flags ? less(element_at(loop, flags, flag_type), constant(flag_type, 0)) : truth(true);
-  Node *address = displace(start, times(loop->counter, stride));
+  /* A lane that is off moves its own slot of the buffer onto itself, which is cheaper than a branch. */
+  Node *slot = displace(buffer, times(loop->counter, element.bits / 8));
+  Node *address = choose(is_on, displace(start, times(loop->counter, stride)), slot);
   emit(&loop->body, BARRIER, NULL, truth(true));
-  if (part->value) {
-    emit_store(&loop->body, part->access->site, is_on, address, element_at(loop, buffer, element));
-    return NULL;
-  }
-  Node *loaded = emit_load(&loop->body, part->access->site, is_on, element, address)->result;
-  emit_store(&loop->body, NULL, is_on, displace(buffer, times(loop->counter, element.bits / 8)), loaded);
+  Site *site = part->access->site;
+  Node *moved =
+      emit_load(&loop->body, part->value ? NULL : site, truth(true), element, part->value ? slot : address)->result;
+  emit_store(&loop->body, part->value ? site : NULL, truth(true), part->value ? address : slot, moved);
+  if (part->value) return NULL;
   return reload(step, buffer, element, part->type.lanes, guard).items[0];
 }
 
@@ -158,6 +159,7 @@ void widen_access(Step *step, const Statement *access) {
 }
 
 void widen_prefetch(Step *step, const Statement *prefetch) {
+  if (!prefetch->value) return; /* It was meant for a loop around the lanes. */
   Node *guard = guard_of(step, prefetch).whole, *address = first_address(step, prefetch);
   int64_t bytes = prefetch->value->value * step->lanes;
   for (int64_t offset = 0; offset < bytes; offset += CACHE_LINE)

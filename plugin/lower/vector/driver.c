@@ -187,7 +187,19 @@ static void emit_edge(Driver *driver, Node *begin, Node *end) {
   }
   bool is_short = has_wide_edges(plan) ||
                   (is_true(driver->interior.facts) && (plan->wide == plan->narrow || has_narrow_interior(plan)));
-  emit_phase(driver, (Phase){plan->narrow, begin, end, end, is_short});
+  /* A masked access still claims its whole width: it may split a cache line, or stall the next row's first load. */
+  Block *out = driver->out;
+  Node *is_left = truth(true);
+  for (int lanes = is_short && plan->has_short_tails ? plan->narrow / 4 : plan->narrow; lanes <= plan->narrow;
+       lanes *= 2) {
+    Node *fits_step = lanes < plan->narrow ? at_most(subtract(end, begin), index_constant(lanes)) : truth(true);
+    Block tail = {0};
+    driver->out = &tail;
+    if (!is_false(both(is_left, fits_step))) emit_phase(driver, (Phase){lanes, begin, end, end, is_short});
+    emit_all(out, tail, both(is_left, fits_step));
+    is_left = both(is_left, negation(fits_step));
+  }
+  driver->out = out;
 }
 
 /* Returns where it stopped. */

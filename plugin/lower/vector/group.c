@@ -18,8 +18,30 @@ static int slot_of(const Group *group, const Statement *member) {
   return (int)(distance(group->members.items[0]->address, member->address)->value / access_bytes(member));
 }
 
+static bool is_power_of_two(int stride) { return !(stride & (stride - 1)); }
+
+/* One round of a transposition between records and fields. A power-of-two stride takes fewer shuffles in such rounds
+   than field by field, and they are the ones that every target does well. */
+static Lanes shuffle_round(Lanes vectors, bool interleaves) {
+  int lanes = part_type(vectors).lanes, half = vectors.count / 2, wanted[MAX_REGISTER_LANES];
+  Lanes result = {0};
+  for (int at = 0; at < vectors.count; at++) {
+    for (int lane = 0; lane < lanes; lane++)
+      wanted[lane] = interleaves ? at % 2 * lanes / 2 + lane / 2 + lane % 2 * lanes : 2 * lane + at / half;
+    int first = interleaves ? at / 2 : at % half * 2;
+    PUSH(result, permute(vectors.items[first], vectors.items[first + (interleaves ? half : 1)], wanted));
+  }
+  return result;
+}
+
+static Lanes shuffle_rounds(Lanes vectors, bool interleaves) {
+  for (int round = 1; round < vectors.count; round *= 2) vectors = shuffle_round(vectors, interleaves);
+  return vectors;
+}
+
 /* The `index`th vector in memory order of one register from each slot. */
 static Node *interleave(const Records *records, Lanes by_slot, int index) {
+  if (is_power_of_two(records->stride)) return shuffle_rounds(by_slot, true).items[index];
   int lanes = records->type.lanes, wanted[MAX_REGISTER_LANES];
   for (int lane = 0; lane < lanes; lane++) {
     int element = index * lanes + lane;
@@ -55,12 +77,14 @@ static void load_records(Step *step, const Records *records, Lanes *by_slot) {
     load->mask = mask;
     PUSH(memory, load->result);
   }
+  Lanes fields =
+      records->used == records->stride && is_power_of_two(records->stride) ? shuffle_rounds(memory, false) : (Lanes){0};
   for (int slot = 0; slot < records->used; slot++) {
     for (int lane = 0; lane < lanes; lane++) {
       int element = lane * records->stride + slot;
       wanted[lane] = element < (count - 1) * lanes ? element : (count - 1) * lanes + element - last_start;
     }
-    if (records->slots[slot]) PUSH(by_slot[slot], pick(memory, wanted));
+    if (records->slots[slot]) PUSH(by_slot[slot], fields.count ? fields.items[slot] : pick(memory, wanted));
   }
 }
 

@@ -136,6 +136,15 @@ static bool has_native_masks(const Plan *plan) {
   return true;
 }
 
+static bool updates_in_place(const Loop *loop) {
+  FOR_EACH(store, loop->body)
+    FOR_EACH(load, loop->body)
+      if (store->kind == STORE && load->kind == LOAD && !tile_of(load->address) &&
+          base_of(load->address) == base_of(store->address))
+        return true;
+  return false;
+}
+
 Plan *plan_loop(const Statement *loop) {
   Plan *plan = NEW(Plan);
 
@@ -150,5 +159,9 @@ Plan *plan_loop(const Statement *loop) {
   Census census = take_census(plan);
   choose_lanes(plan, &census);
   plan->has_native_masks = has_native_masks(plan);
+  plan->has_short_tails = plan->has_native_masks && plan->is_light && !plan->roles.count &&
+                          !has_loop(plan->loop->body) && !target.favours_size &&
+                          plan->narrow / 4 * plan->narrowest_bits >= SHORTEST_VECTOR_BITS &&
+                          updates_in_place(plan->loop);
   return plan;
 }

@@ -29,8 +29,9 @@ typedef struct {
   int mask_bits; /* of masks that no access or comparison gives a width to */
   int narrowest_bits;
   bool has_native_masks;
-  bool mostly_gathers; /* a step costs as much as its lanes would one by one, however few are live */
-  bool is_light;       /* memory rather than arithmetic would limit it */
+  bool has_short_tails; /* a tail of a few lanes takes a shorter vector */
+  bool mostly_gathers;  /* a step costs as much as its lanes would one by one, however few are live */
+  bool is_light;        /* memory rather than arithmetic would limit it */
 } Plan;
 
 /* Declines if the loop cannot run in vectors. */
