@@ -18,7 +18,7 @@ typedef struct {
 } Content;
 
 /* What a loop nest leaves in the tile that the path's store writes, or null if it is no tidy box of elements. */
-Content *content_of(const Path *store, Scope *nest);
+Content *content_of(const Path *path, Scope *nest);
 
 /* A load from a tile, in terms of its content. */
 typedef struct {

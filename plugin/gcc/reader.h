@@ -15,7 +15,7 @@ class StatementReader {
 
   /* These return null for what the IR cannot express. */
   Node *read_value(tree value);
-  Node *read_operation(tree_code code, tree type, const tree *operands);
+  Node *read_operation(tree_code code, tree result_type, const tree *trees);
 
  protected:
   /* The value of a name that the region defines, else null. */
@@ -24,13 +24,13 @@ class StatementReader {
   virtual bool is_repeated() { return true; }
 
   Site *new_site(SiteKind kind, gimple *statement);
-  Node *read_object(tree object);
+  Node *read_object(tree declared);
 
   std::unordered_map<tree, Node *> values;
   Sites sites = {};
 
  private:
-  Node *read_constant(tree constant, Type type);
+  Node *read_constant(tree value, Type type);
   Node *read_input(tree name, Type type);
   Node *read_address(tree reference);
 

@@ -44,7 +44,7 @@ class Builder {
   tree mask_bits(Type type, tree mask);
   tree any_lane(const Node *node, tree mask);
 
-  tree access(const Statement *statement, tree address, int64_t offset, tree value, tree mask);
+  tree access(const Statement *access, tree address, int64_t offset, tree value, tree mask);
 
   void barrier(tree address);
 

@@ -48,7 +48,7 @@ const char *arena_format(const char *format, ...) {
   char text[512];
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(text, sizeof text, format, arguments); /* NOLINT(clang-analyzer-valist.Uninitialized) */
+  vsnprintf(text, sizeof text, format, arguments);
   va_end(arguments);
   size_t size = strlen(text) + 1;
   return memcpy(arena_allocate(size), text, size);

@@ -128,8 +128,7 @@ static Content *advanced(const Advance *advance, Node *amount) {
   Content *content = NEW(Content);
   *content = *advance->start;
   Node *value = content->value, *gain = multiply(amount, advance->unit);
-  content->value =
-      value->type.kind == KIND_POINTER ? displace(value, gain) : convert(value->type, add(to_index(value), gain));
+  content->value = value->type.kind == KIND_POINTER ? displace(value, gain) : add(value, convert(value->type, gain));
   return content;
 }
 

@@ -166,8 +166,7 @@ static void promote(Lowering *lowering, const Accumulator *accumulator) {
   Type type = access_type(store), flag_type = scalar_type(KIND_SIGNED, 32);
   Node *entered = is_entered(lowering);
   Loop *loop = with_body(lowering->current->loop, (Block){0});
-  Node *initial =
-      emit_load(&lowering->before, store->site, both(entered, accumulator->is_read), type, store->address)->result;
+  Node *initial = emit_load(&lowering->before, NULL, both(entered, accumulator->is_read), type, store->address)->result;
   Carried *value = add_carried(loop, initial),
           *flag = accumulator->is_written ? NULL : add_carried(loop, constant(flag_type, 0));
   FOR_EACH(statement, lowering->current->loop->body) {

@@ -45,7 +45,7 @@ Surroundings inside_of(const Loop *loop, const Surroundings *surroundings);
 typedef void Strategy(const Statement *loop, const Surroundings *surroundings, Block *out);
 
 /* Returns null, or why the strategy declined; then it has emitted nothing. */
-const char *try_strategy(Strategy *strategy, const Statement *loop, const Surroundings *surroundings, Block *out);
+const char *try_strategy(Strategy *strategy, const Statement *statement, const Surroundings *surroundings, Block *out);
 void does_not_apply(void) __attribute__((noreturn));
 
 /* One test that the loop's pointers are apart, before as many of the loops around as it can cover; or null. */
@@ -110,11 +110,11 @@ void linearise_addresses(Lowering *lowering);
 /* split.c: cuts the axis into runs within which no index wraps, and hands each run's loop to `lower`.
    Returns false if there is nothing to cut. */
 
-bool split_into_runs(const Statement *loop, Strategy *lower, const Surroundings *surroundings, Block *out);
+bool split_into_runs(const Statement *statement, Strategy *lower, const Surroundings *surroundings, Block *out);
 
 /* unfold.c: makes one iteration of each period of an index such as i / 2, and hands that loop to `lower`.
    Returns false if there is no such index. */
-bool unfold_periods(const Statement *loop, Strategy *lower, const Surroundings *surroundings, Block *out);
+bool unfold_periods(const Statement *statement, Strategy *lower, const Surroundings *surroundings, Block *out);
 
 bool has_short_period(const Loop *loop);
 

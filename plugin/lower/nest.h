@@ -5,13 +5,13 @@
 #include "lower/lowering.h"
 
 /* axis.c: emits the loop with its own iterations as the vector's lanes, or declines. */
-void lower_axis(const Statement *loop, const Surroundings *surroundings, Block *out);
+void lower_axis(const Statement *statement, const Surroundings *surroundings, Block *out);
 
 /* Records on the sites what each mask is made of, before trimming takes it away. */
 void name_masks(const Loop *loop);
 
 /* rows.c: emits the loop as a scalar one, around its lowered body. */
-void lower_rows(const Statement *loop, const Surroundings *surroundings, Block *out);
+void lower_rows(const Statement *statement, const Surroundings *surroundings, Block *out);
 
 /* nest.c: emits the block with every lane loop in it lowered, or left scalar with the reason on its site. */
 void lower_block(Block block, const Surroundings *surroundings, Block *out);

@@ -52,6 +52,6 @@ bool reuse_statement(Rewriter *rewriter, Statement *statement, Block *out);
 bool reuse_in_independent_loop(Rewriter *rewriter, Statement *statement, Block *out);
 
 /* Emits every iteration of a loop with a constant count. */
-void unroll(const Statement *loop, Block *out);
+void unroll(const Statement *statement, Block *out);
 
 #endif

@@ -23,7 +23,8 @@ Statement *interchanged(const Statement *outer) {
   for (int at = 0; at + 1 < outer->loop->body.count; at++) PUSH(body, outer->loop->body.items[at]);
   emit_all(&body, inner->loop->body, inner->guard);
   Statement *sunk = loop_statement(outer->site, truth(true), with_body(outer->loop, body));
-  Statement *nest = loop_statement(inner->site, outer->guard, with_body(inner->loop, block_of(sunk)));
+  Statement *nest = loop_statement(inner->site, both(outer->guard, less(outer->loop->begin, outer->loop->end)),
+                                   with_body(inner->loop, block_of(sunk)));
   sunk->loop->source = nest->loop->source = NULL;
   return rewrite_loop(&(Rewriter){0}, nest, inner->loop->begin, inner->loop->end);
 }

@@ -12,7 +12,7 @@ Statement *interchanged(const Statement *outer);
 
 /* Emits `factor` iterations side by side, with their inner loops joined, for as long as there are that many.
    Returns the first iteration that is left. No statement of the loop may read a value that it carries. */
-Node *jam(const Statement *loop, int factor, Block *out);
+Node *jam(const Statement *statement, int factor, Block *out);
 
 /* A copy of the nest with Loop.is_independent set throughout. */
 Statement *marked_independent(const Statement *nest);

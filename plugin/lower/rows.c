@@ -112,6 +112,17 @@ static int weight_of(const Statement *pass) {
   return has_loop(pass->loop->body) || has_short_period(pass->loop) ? HEAVY_BODY + 1 : weight;
 }
 
+/* Whether the next row loads some of the same vectors, as a stencil's does. */
+static bool shares_loads(const Loop *rows, const Loop *columns) {
+  FOR_EACH(load, columns->body) {
+    if (load->kind != LOAD || !depends(scope_of_variable(rows->counter), load->address)) continue;
+    Node *below = substitute(load->address, rows->counter, exact_binary(OP_ADD, rows->counter, index_constant(1)));
+    FOR_EACH(other, columns->body)
+      if (other->kind == LOAD && same_address(other->address, below)) return true;
+  }
+  return false;
+}
+
 static Grouping group_short_rows(Block passes, const Surroundings *inside) {
   int weight = 0, bytes = 1;
   FOR_EACH(pass, passes) {
@@ -122,6 +133,7 @@ static Grouping group_short_rows(Block passes, const Surroundings *inside) {
   const Loop *first = passes.items[0]->loop;
   Node *is_short =
       less(difference(first->end, first->begin), index_constant(SHORT_ROW_REGISTERS * target.vector_bytes / bytes));
+  if (passes.count == 1 && weight <= HEAVY_BODY && shares_loads(inside->loops.items[0], first)) is_short = truth(true);
   /* Rows side by side read memory out of order, which costs more than loop control once it comes from far away. */
   if (passes.count == 1 && !first->carried.count)
     is_short = both(is_short, negation(moves_more_than(UNCACHED_BYTES, first, first->end, inside)));

@@ -121,12 +121,13 @@ static void prepare_streaming(const Driver *driver, Step *step, Node *begin) {
   }
   step->streamed = &driver->streamed;
   step->streams = as_one_test(streams);
-  Map bases = {0};
+  Map streams_seen = {0};
   FOR_EACH(load, plan->loop->body) {
     Walk walk = load->kind == LOAD ? plan_walk(plan, load) : (Walk){GATHERED};
     if ((walk.pattern != CONTIGUOUS && !is_interleaved(load, walk)) || depends(plan->scope, walk.origin)) continue;
-    if (tile_of(load->address) || map_get(&bases, base_of(load->address))) continue;
-    map_put(&bases, base_of(load->address), load);
+    Node *stream = canonical(plus(to_index(load->address), -form_of(to_index(load->address))->constant));
+    if (tile_of(load->address) || map_get(&streams_seen, stream)) continue;
+    map_put(&streams_seen, stream, load);
     Statement hint = {PREFETCH, .is_streaming = true, .guard = truth(true),
                       .address = displace(load->address, index_constant(STREAM_AHEAD_BYTES)), .value = walk.stride};
     widen_prefetch(step, &hint);

@@ -107,11 +107,12 @@ static Node *gather_nearby(Step *step, const Statement *load, const Indexing *in
                            Type type) {
   Node *indices = regroup(vector_of(step, indexing->index), type.lanes).items[part];
   int lowest[MAX_REGISTER_LANES] = {0};
-  Node *first = extract(indices, 0, 1), *span = subtract(extract(indices, type.lanes - 1, 1), first);
+  Node *first = extract(indices, 0, 1),
+       *reach = subtract(to_index(extract(indices, type.lanes - 1, 1)), to_index(first));
   Type distance_type = with_kind(indices->type, KIND_UNSIGNED);
   Node *offsets = convert(distance_type, subtract(indices, permute(indices, indices, lowest)));
-  span = convert(element_type(distance_type), span);
-  Node *is_near = as_one_test(both(less(span, constant(span->type, 2 * type.lanes)),
+  Node *span = convert(element_type(distance_type), reach);
+  Node *is_near = as_one_test(both(less(convert(SIZE_TYPE_64, reach), constant(SIZE_TYPE_64, 2 * type.lanes)),
                                    negation(unary(OP_ANY, less(splat(span, type.lanes), offsets)))));
   Node *address = displace(indexing->origin, times(to_index(first), type.bits / 8));
   offsets = convert_lanes((Lanes){&offsets, 1}, scalar_type(KIND_SIGNED, type.bits)).items[0];

@@ -44,7 +44,7 @@ void schedule(Plan *plan);
 void vectorise(const Plan *plan, const Statement *scalar, const Surroundings *surroundings, Block *out);
 
 /* across.c: whether an inner lane loop is a short reduction that each of the outer lanes runs in its own vectors. */
-bool folds_across(const Loop *outer, const Statement *inner);
+bool folds_across(const Loop *outer, const Statement *statement);
 
 /* remarks.c */
 void leave_remarks(const Plan *plan, const Surroundings *surroundings);

@@ -59,11 +59,11 @@ Node *passes_in_lane(Step *step, Node *condition, int lane);
 
 /* Copies lanes to a new scratch, and reads them from one. */
 Node *spill(Step *step, Lanes value);
-Lanes reload(Step *step, Node *scratch, Type scalar, int lanes, Node *guard);
+Lanes reload(Step *step, Node *memory, Type scalar, int lanes, Node *guard);
 
 /* A loop over some lanes of the step at run time, and the test of a spilled mask in it. */
 Loop *lane_by_lane(Step *step, Node *guard, int first, int count);
-Node *element_at(Loop *loop, Node *scratch, Type scalar);
+Node *element_at(Loop *loop, Node *memory, Type scalar);
 
 void widen_call(Step *step, const Statement *call);
 void widen_update(Step *step, const Statement *load, const Statement *store);
@@ -93,7 +93,7 @@ void widen_group(Step *step, const Group *group);
 bool add_narrow_terms(Step *step, const Role *role, Lanes *sums);
 
 /* across.c */
-void widen_across(Step *step, const Statement *loop);
+void widen_across(Step *step, const Statement *statement);
 
 /* body.c */
 void widen_block(Step *step, Block block);
