@@ -64,7 +64,7 @@ Reading read_span(const Span &span, const Survey &survey);
 const char *obstacle_in(gimple *statement);
 bool is_dot_call(const gimple *statement);
 
-/* write.cc: puts the region's code in place of the span. */
+/* splice.cc: puts the region's code in place of the span. */
 void write_span(const Span &span, const Reading &reading);
 
 /* types.cc */

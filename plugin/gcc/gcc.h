@@ -12,6 +12,7 @@
 
 #include "gcc-plugin.h"
 
+#include "bversion.h"
 #include "backend.h"
 #include "target.h"
 #include "tree.h"
@@ -43,7 +44,6 @@ unsigned int early_inliner(function *);
 void compute_fn_summary(cgraph_node *, bool);
 
 #define TROWEL_GCC_MAJOR BUILDING_GCC_MAJOR
-#include "bversion.h"
 
 namespace trowel {
 

@@ -58,6 +58,9 @@ class Builder {
   location_t position;
 };
 
+/* Writes the region after `*block`, and moves that on to its last block. Returns the values of its outputs. */
+std::vector<tree> write_region(const Region &region, basic_block *block);
+
 } // namespace trowel
 
 #endif

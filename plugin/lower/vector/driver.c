@@ -8,73 +8,21 @@
    One copy of the general step serves both edges, however many masks there are. */
 #include "ir/logic.h"
 #include "ir/target.h"
+#include "lower/vector/interior.h"
 #include "lower/vector/step.h"
+#include "lower/vector/streaming.h"
 
 /* A run shorter than this does not repay a masked step to align it. */
 enum { ALIGNED_RUN_BYTES = 2048, STREAMED_RUN_BYTES = 512 };
-
-enum { STREAM_AHEAD_BYTES = 8192 };
-
-typedef struct {
-  Node *facts;       /* what holds throughout it */
-  Node *exists;      /* the facts that do not depend on the lane */
-  Node *begin, *end; /* within the loop's bounds only if it has lanes */
-} Interior;
 
 typedef struct {
   const Plan *plan;
   Interior interior;
   const Statement *aligned; /* the store that the head aligns, or null */
-  Map streamed;             /* the stores that bypass the cache where `streams` holds */
-  Node *streams;
-  int far_lanes; /* enough for each streamed store to fill a cache line */
+  Streaming streaming;
   Lanes *state;
   Block *out;
 } Driver;
-
-static void assume_cut(const Plan *plan, Box *box, Node *literal, Interior *interior) {
-  Node *threshold = threshold_of(literal, plan->loop->counter, plan->varying);
-  Interval bounds = {threshold, threshold};
-  box->condition = truth(true);
-  if (!threshold) return;
-  if (depends(plan->scope, threshold)) {
-    Node *is_moderate = stays_within(box, form_of(threshold), -COUNTER_LIMIT * 4096, COUNTER_LIMIT * 4096);
-    if (!is_moderate || !find_bounds(box, form_of(threshold), &bounds)) return;
-    interior->exists = both(interior->exists, both(is_moderate, box->condition));
-  }
-  interior->facts = both(interior->facts, literal);
-  if (literal->op == OP_NOT)
-    interior->begin = threshold_extreme(OP_MAX, interior->begin, bounds.high);
-  else
-    interior->end = threshold_extreme(OP_MIN, interior->end, bounds.low);
-}
-
-/* An invariant flag beside a cut is taken for the other side of a box, and so as nearly always true. */
-static void assume_guard(const Plan *plan, Box *box, Node *guard, Interior *interior) {
-  Node *before = interior->facts;
-  guard = condition_given(guard, interior->facts);
-  if (is_constant(guard)) return;
-  FOR_EACH(literal, conjuncts(guard)) assume_cut(plan, box, literal, interior);
-  FOR_EACH(literal, conjuncts(guard)) {
-    if (before == interior->facts || depends(plan->scope, literal)) continue;
-    interior->facts = both(interior->facts, literal);
-    interior->exists = both(interior->exists, literal);
-  }
-}
-
-static Interior find_interior(const Plan *plan) {
-  Interior interior = {truth(true), truth(true), plan->loop->begin, plan->loop->end};
-  Box *box = box_of_loop(plan->loop);
-  Block statements = all_statements(plan->loop->body);
-  for (int round = 0; round < 2; round++)
-    FOR_EACH(statement, statements) {
-      Pattern pattern = is_access(statement) ? plan_walk(plan, statement).pattern
-                        : statement->loop    ? GATHERED
-                                             : UNIFORM;
-      if (round == 0 ? pattern == CONTIGUOUS : pattern != UNIFORM) assume_guard(plan, box, statement->guard, &interior);
-    }
-  return interior;
-}
 
 typedef struct {
   int lanes;
@@ -109,31 +57,6 @@ static Lanes *close_state(const Plan *plan, Loop *loop, const Lanes *next) {
   return results;
 }
 
-/* Streaming needs aligned addresses. Loads from that far away gain from a prefetch too. */
-static void prepare_streaming(const Driver *driver, Step *step, Node *begin) {
-  const Plan *plan = driver->plan;
-  Node *streams = truth(true);
-  FOR_EACH(store, plan->loop->body) {
-    const Group *group = map_get(&plan->groups, store);
-    if (!map_get(&driver->streamed, store) || (group && group->members.items[0] != store)) continue;
-    Node *address = to_index(substitute(store->address, plan->loop->counter, begin));
-    streams = both(streams, equal(binary(OP_AND, address, index_constant(target.vector_bytes - 1)), index_constant(0)));
-  }
-  step->streamed = &driver->streamed;
-  step->streams = as_one_test(streams);
-  Map streams_seen = {0};
-  FOR_EACH(load, plan->loop->body) {
-    Walk walk = load->kind == LOAD ? plan_walk(plan, load) : (Walk){GATHERED};
-    if ((walk.pattern != CONTIGUOUS && !is_interleaved(load, walk)) || depends(plan->scope, walk.origin)) continue;
-    Node *stream = canonical(plus(to_index(load->address), -form_of(to_index(load->address))->constant));
-    if (tile_of(load->address) || map_get(&streams_seen, stream)) continue;
-    map_put(&streams_seen, stream, load);
-    Statement hint = {PREFETCH, .is_streaming = true, .guard = truth(true),
-                      .address = displace(load->address, index_constant(STREAM_AHEAD_BYTES)), .value = walk.stride};
-    widen_prefetch(step, &hint);
-  }
-}
-
 static void emit_phase(Driver *driver, Phase phase) {
   const Plan *plan = driver->plan;
   Node *runs = less(phase.begin, phase.end);
@@ -149,13 +72,13 @@ static void emit_phase(Driver *driver, Phase phase) {
                .facts = phase.limit ? truth(true) : driver->interior.facts,
                .enclosing = truth(true)};
   assume(&step.uniform, step.facts);
-  if (phase.is_far) prepare_streaming(driver, &step, phase.begin);
+  if (phase.is_far) prepare_streaming(&driver->streaming, &step, phase.begin);
   step.state = carry_state(plan, loop, enter_state(plan, driver->state, phase.lanes));
   open_carried(&step);
   widen_block(&step, plan->loop->body);
   if (!phase.limit && only_copies(plan)) emit(&loop->body, BARRIER, NULL, truth(true));
   Lanes *state = leave_state(plan, close_state(plan, loop, next_state(&step)), phase.lanes);
-  emit_loop(driver->out, NULL, phase.is_far ? driver->streams : truth(true), loop);
+  emit_loop(driver->out, NULL, phase.is_far ? driver->streaming.applies : truth(true), loop);
   /* Short rows then pay nothing for folding the wide registers. */
   for (int at = 0; at < 2 * plan->roles.count && phase.lanes > plan->narrow; at++)
     for (int part = 0; part < state[at].count && part_type(state[at]).kind != KIND_BOOL; part++)
@@ -207,10 +130,10 @@ static void emit_edge(Driver *driver, Node *begin, Node *end) {
 static Node *emit_interior(Driver *driver, Node *begin) {
   const Plan *plan = driver->plan;
   Node *end = choose(driver->interior.exists, maximum(driver->interior.end, begin), begin);
-  if (!is_false(driver->streams)) {
-    Node *far_end = round_down(begin, end, driver->far_lanes);
-    emit_phase(driver, (Phase){driver->far_lanes, begin, far_end, .is_far = true});
-    begin = choose(driver->streams, far_end, begin);
+  if (!is_false(driver->streaming.applies)) {
+    Node *far_end = round_down(begin, end, driver->streaming.lanes);
+    emit_phase(driver, (Phase){driver->streaming.lanes, begin, far_end, .is_far = true});
+    begin = choose(driver->streaming.applies, far_end, begin);
   }
   Node *wide_end = round_down(begin, end, plan->wide), *narrow_end = round_down(begin, end, plan->narrow);
   if (plan->loop->is_short && plan->wide > plan->narrow && !has_wide_edges(plan))
@@ -230,8 +153,8 @@ static Node *head_end(const Driver *driver) {
     Node *address = to_index(substitute(driver->aligned->address, plan->loop->counter, start));
     Node *gap = binary(OP_AND, unary(OP_NEGATE, address), index_constant(plan->narrow * bytes - 1));
     Node *is_long = less(index_constant(ALIGNED_RUN_BYTES / bytes - 1), subtract(end, begin));
-    is_long = either(is_long,
-                     both(driver->streams, less(index_constant(STREAMED_RUN_BYTES / bytes - 1), subtract(end, begin))));
+    is_long = either(is_long, both(driver->streaming.applies,
+                                   less(index_constant(STREAMED_RUN_BYTES / bytes - 1), subtract(end, begin))));
     stop = choose(is_long, add(start, floor_divide(gap, bytes)), stop);
   }
   return minimum(stop, end);
@@ -259,13 +182,6 @@ static void emit_phases(Driver *driver) {
   emit_loop(out, NULL, truth(true), sides);
 }
 
-/* The order of a float fold must not depend on addresses or on other rows. */
-static bool folds_floats(const Plan *plan) {
-  FOR_EACH(role, plan->roles)
-    if (role->carried->inside->type.kind == KIND_FLOAT && (role->kind == REDUCTION || role->kind == SCAN)) return true;
-  return false;
-}
-
 static const Statement *store_to_align(const Plan *plan) {
   if (folds_floats(plan)) return NULL;
   if (target.favours_size || has_loop(plan->loop->body) || is_always_short(plan->loop)) return NULL;
@@ -277,36 +193,6 @@ static const Statement *store_to_align(const Plan *plan) {
     if (walk.pattern == CONTIGUOUS && !depends(plan->scope, walk.origin) && may_be_long) return store;
   }
   return NULL;
-}
-
-static bool may_stream(const Driver *driver, const Statement *store, const Surroundings *surroundings) {
-  const Plan *plan = driver->plan;
-  Walk walk = plan_walk(plan, store);
-  if (tile_of(store->address) || (walk.pattern != CONTIGUOUS && !is_interleaved(store, walk)) ||
-      depends(plan->scope, walk.origin))
-    return false;
-  if (map_get(surroundings->loaded, base_of(store->address))) return false;
-  if (is_between(difference(plan->loop->end, plan->loop->begin), INT64_MIN, 4 * CACHE_LINE / walk.stride->value - 1))
-    return false;
-  return plan->wide * walk.stride->value >= CACHE_LINE &&
-         is_true(condition_given(store->guard, driver->interior.facts));
-}
-
-static void plan_streaming(Driver *driver, const Surroundings *surroundings) {
-  const Plan *plan = driver->plan;
-  driver->streams = truth(false);
-  driver->far_lanes = plan->narrow;
-  if (!target.has_streaming_stores || !plan->is_light || target.favours_size || is_always_short(plan->loop) ||
-      has_loop(plan->loop->body) || folds_floats(plan))
-    return;
-  FOR_EACH(store, plan->loop->body) {
-    if (store->kind != STORE || !may_stream(driver, store, surroundings)) continue;
-    map_put(&driver->streamed, store, store);
-    while (driver->far_lanes * plan_walk(plan, store).stride->value < CACHE_LINE) driver->far_lanes *= 2;
-  }
-  if (driver->streamed.count == 0) return;
-  driver->streams = moves_more_than(UNCACHED_BYTES, plan->loop, surroundings->longest, surroundings);
-  *surroundings->streams = either(*surroundings->streams, driver->streams);
 }
 
 static Node *is_safe_to_run(const Plan *plan, const Surroundings *surroundings, Node *entered, Block *out) {
@@ -348,7 +234,7 @@ void vectorise(const Plan *plan, const Statement *scalar, const Surroundings *su
   const Loop *loop = plan->loop;
   Block code = {0};
   Driver driver = {plan, find_interior(plan), store_to_align(plan), .state = initial_state(plan), .out = &code};
-  plan_streaming(&driver, surroundings);
+  driver.streaming = plan_streaming(plan, driver.interior.facts, surroundings);
   PartialSum **sums = NEW_ARRAY(PartialSum *, plan->roles.count + 1);
   for (int at = 0; at < plan->roles.count; at++)
     sums[at] = pass_through(plan->roles.items[at], surroundings->passing, &driver.state[2 * at]);

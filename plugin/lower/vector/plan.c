@@ -165,3 +165,9 @@ Plan *plan_loop(const Statement *loop) {
                           updates_in_place(plan->loop);
   return plan;
 }
+
+bool folds_floats(const Plan *plan) {
+  FOR_EACH(role, plan->roles)
+    if (role->carried->inside->type.kind == KIND_FLOAT && (role->kind == REDUCTION || role->kind == SCAN)) return true;
+  return false;
+}

@@ -57,5 +57,7 @@ static inline bool is_always_short(const Loop *loop) { return loop->is_short && 
 
 /* Whether a constant stride is short enough to take as whole vectors and shuffles. */
 bool is_interleaved(const Statement *access, Walk walk);
+/* The order of a float fold must not depend on addresses or on other rows. */
+bool folds_floats(const Plan *plan);
 
 #endif
