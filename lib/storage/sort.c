@@ -167,7 +167,7 @@ SPECIALISED void scatter(int width, char *to, const tl_index *places, const void
 
 static void scatter_tile(Array to, const tl_index *places, Array from, tl_index count) {
   uint64_t converted[TILE];
-  if (from.width != to.width) trowel_array_copy(borrow(converted, to.width), from, count);
+  if (from.width != to.width) trowel_array_copy((Array){converted, to.width, true}, from, count);
   BY_ANY_WIDTH(to.width, scatter, to.data, places, from.width == to.width ? from.data : converted, count);
 }
 
