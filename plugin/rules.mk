@@ -2,6 +2,7 @@
 
 GCC_PLUGIN_FOLDER := $(shell $(GCC) -print-file-name=plugin)
 GCC_MAJOR := $(firstword $(subst ., ,$(shell $(GCC) -dumpversion)))
+OBJCOPY ?= objcopy
 PRODUCTS += $(PLUGIN)
 PACKAGES += gcc-$(GCC_MAJOR)-plugin-dev g++ libgmp-dev
 
@@ -15,15 +16,17 @@ PLUGIN_BRIDGE_FLAGS := -std=gnu++14 -Iplugin -isystem $(GCC_PLUGIN_FOLDER)/inclu
 PLUGIN_OBJECT_FLAGS := -fPIC -fvisibility=hidden -MMD -MP
 
 $(PLUGIN): $(CORE_OBJECTS) $(BRIDGE_OBJECTS)
-	$(CXX) -shared $(LDFLAGS) $^ -lgmp -o $@
+	$(CXX) -shared $(LDFLAGS) $^ -Wl,--no-as-needed -lgmp -o $@
 
 $(CORE_OBJECTS): $(BUILD)/%.o: %.c | plugin-prerequisites
 	@mkdir -p $(@D)
 	$(CC) $(WARNINGS) $(PLUGIN_CORE_FLAGS) $(PLUGIN_OBJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -c $< -o $@
 
+# With weak references, another GCC can load the plugin as far as its version check, which then says what to do.
 $(BRIDGE_OBJECTS): $(BUILD)/%.o: %.cc $(wildcard $(GCC_PLUGIN_FOLDER)/include/plugin-version.h) | plugin-prerequisites
 	@mkdir -p $(@D)
 	$(CXX) $(WARNINGS) $(PLUGIN_BRIDGE_FLAGS) $(PLUGIN_OBJECT_FLAGS) $(CPPFLAGS) $(CXXFLAGS) -c $< -o $@
+	$(OBJCOPY) --weaken $@
 
 missing_package = { echo "The plugin needs $(1): run 'make deps', or install the package $(2)." >&2; exit 1; }
 

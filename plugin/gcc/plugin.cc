@@ -94,13 +94,24 @@ bool read_arguments(const plugin_name_args *plugin) {
   return !seen_error();
 }
 
-/* GCC's own check also compares the configure line, which some installers rewrite. */
+/* GCC's own check compares the whole configure line, whose paths some installers rewrite. */
+std::string identity_of(const plugin_gcc_version &version) {
+  std::string identity = std::string(version.basever) + " (" + version.datestamp + ")";
+  if (const char *option = strstr(version.configuration_arguments, "--target=")) {
+    const char *machine = strchr(option, '=') + 1;
+    identity += " for " + std::string(machine, strcspn(machine, " "));
+  }
+  return identity;
+}
+
+/* Must use nothing of GCC's, whose symbols may be missing. */
 bool is_built_for(const plugin_gcc_version *running, const char *path) {
-  if (!strcmp(running->basever, gcc_version.basever) && !strcmp(running->datestamp, gcc_version.datestamp)) return true;
+  std::string built = identity_of(gcc_version), found = identity_of(*running);
+  if (built == found) return true;
   fprintf(stderr,
-          "%s: error: this plugin was built for GCC %s (%s), but this is GCC %s (%s); rebuild it with "
+          "%s: error: this plugin was built for GCC %s, but this is GCC %s; rebuild it with "
           "'make GCC=COMPILER BUILD=FOLDER'\n",
-          path, gcc_version.basever, gcc_version.datestamp, running->basever, running->datestamp);
+          path, built.c_str(), found.c_str());
   return false;
 }
 
