@@ -14,7 +14,7 @@ ALLOCATORS = {"malloc", "calloc", "realloc", "aligned_alloc", "posix_memalign"}
 def environment() -> dict[str, str]:
     """OpenBLAS chooses its own kernels: a setting that pins older ones would flatter Trowel."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("OPENBLAS_")}
-    return {**inherited, "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "2"}
+    return {**inherited, "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "2", "OMP_PROC_BIND": "true"}
 
 
 def openblas_kernels() -> str:
