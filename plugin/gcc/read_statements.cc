@@ -11,16 +11,21 @@ const char *const unknown_operation =
 const char *const ordered_access =
     "it has a volatile or atomic access, or inline asm, which keeps its order; move that out of the lane loop";
 
+/* GCC may have put an internal function in the place of a library call, or made one from other operations. */
+#define EITHER_FORM(name) CFN_##name : CASE_FLT_FN(CFN_BUILT_IN_##name)
+
 Op operation_of(combined_fn function) {
   switch (function) {
-    CASE_FLT_FN(CFN_BUILT_IN_SQRT) : return OP_SQRT;
-    CASE_FLT_FN(CFN_BUILT_IN_FLOOR) : return OP_FLOOR;
-    CASE_FLT_FN(CFN_BUILT_IN_CEIL) : return OP_CEIL;
-    CASE_FLT_FN(CFN_BUILT_IN_TRUNC) : return OP_TRUNCATE;
-    CASE_FLT_FN(CFN_BUILT_IN_RINT) : CASE_FLT_FN(CFN_BUILT_IN_NEARBYINT) : return OP_RINT;
-    CASE_FLT_FN(CFN_BUILT_IN_COPYSIGN) : return OP_COPYSIGN;
-    CASE_FLT_FN(CFN_BUILT_IN_FMA) : return OP_FMA;
-    CASE_FLT_FN(CFN_BUILT_IN_FABS) : return OP_ABS;
+  case EITHER_FORM(SQRT): return OP_SQRT;
+  case EITHER_FORM(FLOOR): return OP_FLOOR;
+  case EITHER_FORM(CEIL): return OP_CEIL;
+  case EITHER_FORM(TRUNC): return OP_TRUNCATE;
+  case EITHER_FORM(RINT):
+  case EITHER_FORM(NEARBYINT): return OP_RINT;
+  case EITHER_FORM(COPYSIGN): return OP_COPYSIGN;
+  case EITHER_FORM(FMA): return OP_FMA;
+  case CFN_BUILT_IN_FABS:
+  case CFN_BUILT_IN_FABSF: return OP_ABS;
   default: return OP_CONSTANT;
   }
 }
