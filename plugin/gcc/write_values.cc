@@ -199,6 +199,11 @@ tree Builder::operation(const Node *node, const std::vector<tree> &operands) {
   tree second = operands.size() > 1 ? operands[1] : NULL_TREE, third = operands.size() > 2 ? operands[2] : NULL_TREE;
   Type source = node->operands[0]->type;
   bool is_float = node->type.kind == KIND_FLOAT;
+  /* GCC 12 takes some permutes of eight doubles for vpermilpd, which cannot leave a 128-bit part. */
+  if (node->op == OP_PERMUTE && is_float && node->type.bits == 64 && node->type.lanes == 8) {
+    tree integers = write_type(with_kind(node->type, KIND_UNSIGNED));
+    return cast(type, assign(integers, VEC_PERM_EXPR, cast(integers, first), cast(integers, second), third));
+  }
   if (tree special = is_vector(node->type) ? x86_operation(node, operands) : NULL_TREE) return special;
   if (plain.count(node->op)) return assign(type, plain.at(node->op), first, second, third);
   switch (node->op) {

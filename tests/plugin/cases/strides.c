@@ -145,3 +145,9 @@ KERNEL(fields_of_structs) {
   const struct { ELEMENT first, second; } *pairs = (const void *)x;
   tl_each(i, length) y[i] = pairs[i].first * pairs[i].second;
 }
+
+/* Its shuffles include one that GCC 12 miscompiles on eight doubles. */
+// expect: store: stride 6
+KERNEL_OF(every_sixth_double, double, double) {
+  tl_each(i, length / 6) y[6 * i] = x[i];
+}
