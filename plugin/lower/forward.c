@@ -61,7 +61,8 @@ static void forward_load(Forwarder *forwarder, const Statement *original, Statem
   if (content && look_up(content, load, forwarder->around, both(forwarder->facts, load->guard), &lookup)) {
     emit_all(out, lookup.sources, load->guard);
     load->guard = both(load->guard, lookup.in_memory);
-    replace(&forwarder->rewriter, original->result, choose(lookup.in_memory, load->result, lookup.value));
+    Node *loaded = is_false(load->guard) ? lookup.value : load->result;
+    replace(&forwarder->rewriter, original->result, choose(lookup.in_memory, loaded, lookup.value));
     if (is_false(lookup.in_memory) && load->site) load->site->remark = "replaced by the tile's formula";
   } else {
     observe(forwarder, tile);
