@@ -1,5 +1,5 @@
 /* Where the compiler's bridge meets the core. The bridge fills in `target`, builds a Region with the IR's
-   constructors, calls optimise_region and, if that changed anything, writes the region back. */
+   constructors, calls optimise_region and, if that changed anything, writes back what place_region makes of it. */
 #ifndef TROWEL_CORE_H
 #define TROWEL_CORE_H
 
@@ -18,6 +18,7 @@ extern "C" {
 #include "ir/range.h"
 #include "ir/statement.h"
 #include "ir/target.h"
+#include "place/program.h"
 
 /* Rewrites the region into vector code and leaves a remark on its sites. Returns false if the source should stay as
    written. If `dump` is not null, the IR is printed there after each step. */

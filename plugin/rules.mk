@@ -6,7 +6,7 @@ OBJCOPY ?= objcopy
 PRODUCTS += $(PLUGIN)
 PACKAGES += gcc-$(GCC_MAJOR)-plugin-dev g++ libgmp-dev
 
-CORE_SOURCES := $(wildcard plugin/ir/*.c plugin/analysis/*.c plugin/lower/*.c plugin/lower/*/*.c)
+CORE_SOURCES := $(wildcard plugin/ir/*.c plugin/analysis/*.c plugin/lower/*.c plugin/lower/*/*.c plugin/place/*.c)
 CORE_OBJECTS := $(CORE_SOURCES:%.c=$(BUILD)/%.o)
 BRIDGE_OBJECTS := $(patsubst %.cc,$(BUILD)/%.o,$(wildcard plugin/gcc/*.cc))
 

@@ -45,8 +45,9 @@ void write_span(const Span &span, const Reading &reading) {
   old_blocks[0] = into_old->dest;
   remove_edge(into_old);
 
-  basic_block last = span.entry;
-  std::vector<tree> outputs = write_region(reading.region, &last);
+  Program program = place_region(&reading.region);
+  basic_block last = write_code(program.code, span.entry);
+  std::vector<tree> outputs = names_of(program.outputs);
   Builder builder(last, UNKNOWN_LOCATION);
   std::set<basic_block> old_set(old_blocks.begin(), old_blocks.end());
   size_t next = 0;

@@ -17,18 +17,27 @@ tree alias_pointer_type(const Statement *access) {
 
 } // namespace
 
-tree Builder::access(const Statement *access, tree address, int64_t offset, tree value, tree mask) {
+tree Builder::address_of(const Instruction *instruction) {
+  return assign(ptr_type_node, POINTER_PLUS_EXPR, name_of(instruction->address), size_int(instruction->amount));
+}
+
+tree Builder::access(const Instruction *instruction) {
+  const Statement *access = instruction->statement;
+  tree value = name_of(instruction->value);
   Type type = access_type(access);
   tree alias = alias_pointer_type(access), accessed = write_type(type);
   int alignment = BITS_PER_UNIT * (access->site ? std::min(access->site->alignment, type.bits / 8) : 1);
-  if (mask)
-    return masked_access(type, assign(ptr_type_node, POINTER_PLUS_EXPR, address, size_int(offset)), value, mask);
+  if (access->mask) return masked_access(type, address_of(instruction), value, name_of(instruction->mask));
   if (access->is_streaming) { /* Integers stream only as 64-bit elements. */
     if (type.kind != KIND_FLOAT || type.bits < 32) accessed = write_type(with_lanes(INDEX_TYPE, type_bytes(type) / 8));
     alignment = BITS_PER_UNIT * type_bytes(type);
   }
-  tree reference = build2(MEM_REF, build_aligned_type(accessed, alignment), address, build_int_cst(alias, offset));
-  if (!value) return assign(without_warnings(reference));
+  tree reference = build2(MEM_REF, build_aligned_type(accessed, alignment), name_of(instruction->address),
+                          build_int_cst(alias, instruction->amount));
+  if (!value) {
+    tree loaded = assign(without_warnings(reference));
+    return instruction->stays_in_register && VECTOR_MODE_P(TYPE_MODE(accessed)) ? opaque("=v", loaded) : loaded;
+  }
   gassign *store = gimple_build_assign(without_warnings(reference), cast(accessed, value));
   gimple_assign_set_nontemporal_move(store, access->is_streaming);
   append(store);
@@ -47,24 +56,25 @@ void Builder::barrier(tree address) {
   append(nothing);
 }
 
-tree Builder::statement(const Statement *statement, tree address, int64_t offset, tree value, tree mask,
-                        const std::vector<tree> &arguments) {
+tree Builder::perform(const Instruction *instruction) {
+  const Statement *statement = instruction->statement;
   if (statement->address) hide_position_in(statement->address);
   switch (statement->kind) {
   case LOAD:
-  case STORE: return access(statement, address, offset, value, mask);
+  case STORE: return access(instruction);
   case GATHER:
-    return gather(statement->result->type, assign(ptr_type_node, POINTER_PLUS_EXPR, address, size_int(offset)), value,
-                  mask);
+    return gather(statement->result->type, address_of(instruction), name_of(instruction->value),
+                  name_of(instruction->mask));
   case PREFETCH:
     return call(builtin_decl_explicit(BUILT_IN_PREFETCH),
-                {assign(ptr_type_node, POINTER_PLUS_EXPR, address, size_int(offset)), integer_zero_node,
+                {address_of(instruction), integer_zero_node,
                  build_int_cst(integer_type_node, statement->is_streaming ? 2 : 3)});
   case FENCE: return call(x86_builtin("sfence"), {});
-  case BARRIER: barrier(address); return NULL_TREE;
+  case BARRIER: barrier(name_of(instruction->address)); return NULL_TREE;
   default: break;
   }
-  tree result = call(gimple_call_fndecl(static_cast<gimple *>(statement->site->handle)), arguments);
+  tree result =
+      call(gimple_call_fndecl(static_cast<gimple *>(statement->site->handle)), names_of(instruction->operands));
   return statement->result ? cast(write_type(statement->result->type), result) : NULL_TREE;
 }
 

@@ -57,7 +57,7 @@ void Builder::hide_position_in(const Node *address) {
   if ((base->object || base->op == OP_SCRATCH) && !flag_sanitize) position = UNKNOWN_LOCATION;
 }
 
-tree Builder::leaf(const Node *node) {
+tree Builder::leaf(const Node *node, int alignment) {
   tree type = write_type(node->type);
   if (node->op == OP_CONSTANT && node->type.kind != KIND_FLOAT) return build_int_cst(type, node->value);
   if (node->op == OP_CONSTANT) {
@@ -74,9 +74,7 @@ tree Builder::leaf(const Node *node) {
   if (node->op == OP_SCRATCH) without_warnings(object);
   if (DECL_P(object)) mark_addressable(object);
   if (auto_var_p(object) && VAR_P(object) && TREE_CODE(TREE_TYPE(object)) == ARRAY_TYPE) {
-    int bytes = (int)std::min<int64_t>(target.vector_bytes,
-                                       least_bit_hwi(std::max<int64_t>(1, int_size_in_bytes(TREE_TYPE(object)))));
-    if ((int)DECL_ALIGN_UNIT(object) < bytes) SET_DECL_ALIGN(object, bytes * BITS_PER_UNIT);
+    if ((int)DECL_ALIGN_UNIT(object) < alignment) SET_DECL_ALIGN(object, alignment * BITS_PER_UNIT);
     DECL_USER_ALIGN(object) = 1;
   }
   return assign(build_fold_addr_expr(object));
@@ -155,11 +153,6 @@ tree Builder::opaque(const char *constraint, tree value) {
   return copy;
 }
 
-/* On x86 GCC would load the value again for each use, which doubles the cost of a load that spans cache lines. */
-tree Builder::in_register(Type type, tree loaded) {
-  return type_bytes(type) >= 32 && VECTOR_MODE_P(TYPE_MODE(TREE_TYPE(loaded))) ? opaque("=v", loaded) : loaded;
-}
-
 /* A mask register as an integer, whose bits past the lanes are unspecified. */
 tree Builder::mask_bits(Type type, tree mask) {
   return cast(write_type(scalar_type(KIND_UNSIGNED, std::max<int>(8, type.lanes))), mask);
@@ -199,15 +192,11 @@ tree Builder::operation(const Node *node, const std::vector<tree> &operands) {
   tree second = operands.size() > 1 ? operands[1] : NULL_TREE, third = operands.size() > 2 ? operands[2] : NULL_TREE;
   Type source = node->operands[0]->type;
   bool is_float = node->type.kind == KIND_FLOAT;
-  /* GCC 12 takes some permutes of eight doubles for vpermilpd, which cannot leave a 128-bit part. */
-  if (node->op == OP_PERMUTE && is_float && node->type.bits == 64 && node->type.lanes == 8) {
-    tree integers = write_type(with_kind(node->type, KIND_UNSIGNED));
-    return cast(type, assign(integers, VEC_PERM_EXPR, cast(integers, first), cast(integers, second), third));
-  }
   if (tree special = is_vector(node->type) ? x86_operation(node, operands) : NULL_TREE) return special;
   if (plain.count(node->op)) return assign(type, plain.at(node->op), first, second, third);
   switch (node->op) {
   case OP_TERM:
+  case OP_SCALE:
   case OP_WHOLE: return first;
   case OP_NEGATE: return wrapping(NEGATE_EXPR, type, first, second);
   case OP_ADD: return wrapping(PLUS_EXPR, type, first, second);
@@ -225,7 +214,7 @@ tree Builder::operation(const Node *node, const std::vector<tree> &operands) {
     if (node->type.kind == KIND_BOOL) return opaque("=k", first);
     return is_vector(node->type) ? cast(type, first) : assign(build1(VIEW_CONVERT_EXPR, type, first));
   case OP_OFFSET: return assign(type, POINTER_PLUS_EXPR, first, cast(sizetype, second));
-  case OP_SCALE: return first;
+
   case OP_SELECT: return assign(type, is_vector(source) ? VEC_COND_EXPR : COND_EXPR, first, second, third);
   case OP_SPLAT: return splat_of(node, first);
   case OP_BUILD: return constructor(type, operands);
@@ -243,6 +232,16 @@ tree Builder::operation(const Node *node, const std::vector<tree> &operands) {
   case OP_ANY: return any_lane(node, first);
   default: return function(node, operands);
   }
+}
+
+tree Builder::compute(const Instruction *instruction) {
+  const Node *node = instruction->node;
+  return node->count ? operation(node, names_of(instruction->operands)) : leaf(node, (int)instruction->amount);
+}
+
+tree Builder::advance(const Instruction *instruction) {
+  tree counter = name_of(instruction->operands.items[0]);
+  return assign(TREE_TYPE(counter), PLUS_EXPR, counter, build_int_cst(TREE_TYPE(counter), instruction->amount));
 }
 
 } // namespace trowel

@@ -40,6 +40,12 @@ tree Builder::x86_operation(const Node *node, const std::vector<tree> &operands)
   case OP_SCALE: return x86_call("scalef" + floats + width + "_mask", type, {operands[1], operands[2]});
   case OP_DISTANCES: return x86_call("psadbw" + width, type, operands);
   case OP_WIDE_PRODUCT: return x86_call("pmuludq" + (bytes == 16 ? width : suffix), type, operands);
+  case OP_PERMUTE: { /* GCC 12 takes some permutes of eight doubles for vpermilpd, which cannot leave a 128-bit part. */
+    if (type.kind != KIND_FLOAT || type.bits != 64 || type.lanes != 8) return NULL_TREE;
+    tree integers = write_type(with_kind(type, KIND_UNSIGNED));
+    return cast(write_type(type),
+                assign(integers, VEC_PERM_EXPR, cast(integers, operands[0]), cast(integers, operands[1]), operands[2]));
+  }
   case OP_SELECT:
     return extreme_in(node) ? x86_call(extreme_in(node) + floats + suffix, type, {operands[1], operands[2]})
                             : NULL_TREE;

@@ -1,4 +1,4 @@
-/* IR to GIMPLE, one operation at a time. write.cc decides nothing but where each goes. */
+/* A program to GIMPLE, one instruction at a time. */
 #ifndef TROWEL_GCC_WRITER_H
 #define TROWEL_GCC_WRITER_H
 
@@ -8,6 +8,16 @@ namespace trowel {
 
 inline tree asm_operand(const char *constraint, tree value) {
   return build_tree_list(build_tree_list(NULL_TREE, build_string((int)strlen(constraint) + 1, constraint)), value);
+}
+
+inline tree name_of(const Instruction *instruction) {
+  return instruction ? static_cast<tree>(instruction->name) : NULL_TREE;
+}
+
+inline std::vector<tree> names_of(Code code) {
+  std::vector<tree> names;
+  FOR_EACH(instruction, code) names.push_back(name_of(instruction));
+  return names;
 }
 
 /* Appends statements to the end of one block. */
@@ -24,15 +34,14 @@ class Builder {
   /* The same value or, for vectors, the same bits in another type. */
   tree cast(tree type, tree value);
 
-  tree in_register(Type type, tree loaded);
-  tree leaf(const Node *node);
-  tree operation(const Node *node, const std::vector<tree> &operands);
-
-  /* Makes a load, store, call or hint. `address` is without the constant `offset`. Returns the result, if any. */
-  tree statement(const Statement *statement, tree address, int64_t offset, tree value, tree mask,
-                 const std::vector<tree> &arguments);
+  /* Each returns what an instruction of its kind yields, if anything. */
+  tree compute(const Instruction *instruction);
+  tree perform(const Instruction *instruction);
+  tree advance(const Instruction *instruction);
 
  private:
+  tree leaf(const Node *node, int alignment);
+  tree operation(const Node *node, const std::vector<tree> &operands);
   void hide_position_in(const Node *address);
   tree wrapping(tree_code code, tree type, tree first, tree second);
   tree conversion(const Node *node, tree operand);
@@ -44,7 +53,8 @@ class Builder {
   tree mask_bits(Type type, tree mask);
   tree any_lane(const Node *node, tree mask);
 
-  tree access(const Statement *access, tree address, int64_t offset, tree value, tree mask);
+  tree access(const Instruction *instruction);
+  tree address_of(const Instruction *instruction);
 
   void barrier(tree address);
 
@@ -58,8 +68,8 @@ class Builder {
   location_t position;
 };
 
-/* Writes the region after `*block`, and moves that on to its last block. Returns the values of its outputs. */
-std::vector<tree> write_region(const Region &region, basic_block *block);
+/* Writes the code at the end of a block, and returns the block in which it ends. */
+basic_block write_code(Code code, basic_block first);
 
 } // namespace trowel
 

@@ -50,7 +50,7 @@ static Lanes *run_for_lane(Step *step, const Statement *statement, int lane, con
   Rewriter rewriter = {0};
   replace(&rewriter, step->plan->loop->counter, plus(step->first, lane));
   Statement *copy = rewrite_loop(&rewriter, statement, statement->loop->begin, statement->loop->end);
-  FOR_EACH(carried, copy->loop->carried) carried->initial = constant(carried->initial->type, 0);
+  FOR_EACH(carried, copy->loop->carried) carried->initial = variable(carried->initial->type);
   Lowering lowering = {.current = copy};
   narrow_arithmetic(&lowering);
   const Plan *plan = *planned = plan_loop(lowering.current);

@@ -39,13 +39,24 @@ static Lanes identities(const Plan *plan, const Role *role, int lanes) {
   return mask;
 }
 
+/* Whether every accumulator can start from the initial value, which then needs no fold of its own at the end. */
+static bool starts_everywhere(const Role *role) {
+  Node *initial = role->carried->initial;
+  Op op = role->fold.op;
+  if (!is_constant(initial) || initial->type.kind == KIND_BOOL) return false;
+  return initial == identity_of(op, initial->type) ||
+         (op == OP_ADD ? is_value(initial, 0) : op != OP_MULTIPLY && op != OP_XOR);
+}
+
 static Lanes *new_state(const Plan *plan) { return NEW_ARRAY(Lanes, 2 * plan->roles.count + 1); }
 
 static Lanes *fresh_state(const Plan *plan, int lanes) {
   Lanes *state = new_state(plan);
   for (int at = 0; at < plan->roles.count; at++) {
     const Role *role = plan->roles.items[at];
-    if (role->kind == REDUCTION) state[2 * at] = identities(plan, role, lanes);
+    if (role->kind == REDUCTION)
+      state[2 * at] =
+          starts_everywhere(role) ? broadcast(role->carried->initial, lanes) : identities(plan, role, lanes);
     if (runs_along(role)) state[2 * at] = single(role->carried->initial);
     if (role->kind == SELECTION && !is_recomputed(plan, role)) state[2 * at] = broadcast(role->carried->initial, lanes);
     if (role->leader == role) state[2 * at + 1] = broadcast(constant(position_type(role), 0), lanes);
@@ -253,8 +264,10 @@ Node *final_value(const Plan *plan, const Lanes *between, int role_index) {
     return binary(role->fold.op, initial,
                   less(fold_across(role->fold.op, mask_to_integers(value)),
                        constant(scalar_type(KIND_SIGNED, plan->mask_bits), 0)));
-  if (role->kind == REDUCTION)
-    return apply_fold(role->fold.op, initial, fold_with_neighbours(plan, between, role_index));
+  if (role->kind == REDUCTION) {
+    Node *total = fold_with_neighbours(plan, between, role_index);
+    return starts_everywhere(role) ? total : apply_fold(role->fold.op, initial, total);
+  }
 
   Node *position = winning_position(plan, between, role->leader), *winner;
   if (is_recomputed(plan, role)) {
