@@ -1,9 +1,8 @@
-"""Times one library on one problem. Each gives its seconds and the `out` of contender.h."""
+"""Runs one library on one operation: SciPy directly, and the others through contender.h."""
 
 import ctypes
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,15 +11,39 @@ import scipy.sparse
 from problem import OPERATIONS, Array, Problem
 
 
-def budget_seconds(problem: Problem) -> float:
-    return max(0.04, 3e-8 * problem.entries)
+class Scipy:
+    """Its product is left with unsorted rows, as it comes."""
+
+    def __init__(self, problem: Problem, operation: str, operands: tuple, threads: int) -> None:
+        if hasattr(scipy.io, "_fast_matrix_market"):  # From SciPy 1.12; nothing else of it has threads.
+            scipy.io._fast_matrix_market.PARALLELISM = threads
+        calls: dict[str, Callable[..., Any]] = {
+            "read": lambda: scipy.io.mmread(problem.path).tocsr(),
+            "write": lambda a: scipy.io.mmwrite(problem.path, a, symmetry="general"),
+            "assemble": lambda a: a.tocsr(),
+            "transpose": lambda a: a.tocsc(),
+        }
+        self.call = calls.get(operation, lambda a, b: a @ b)
+        self.operands = (operands[0], operands[1].ravel()) if operation == "spmv" else operands
+        self.size, self.result = problem.size, None
+
+    def time_run(self) -> float:
+        self.result = None
+        start = time.perf_counter()
+        self.result = self.call(*self.operands)
+        return time.perf_counter() - start
+
+    def row_sums(self) -> Array:
+        return np.zeros(self.size) if self.result is None else sum_rows(self.result, self.size)
 
 
-def least_runs(problem: Problem) -> int:
-    return 3 if problem.entries <= 10**6 else 2 if problem.entries <= 10**7 else 1
+def sum_rows(matrix: Any, size: int) -> Array:
+    if scipy.sparse.issparse(matrix):
+        return matrix @ np.ones(size)
+    return np.einsum("ij->i", matrix.reshape(size, -1))
 
 
-class Triplets(ctypes.Structure):
+class Matrix(ctypes.Structure):
     _fields_ = [("count", ctypes.c_int64)] + [(name, ctypes.c_void_p) for name in ("rows", "columns", "values")]
 
 
@@ -30,68 +53,38 @@ class NativeProblem(ctypes.Structure):
         ("threads", ctypes.c_int),
         ("size", ctypes.c_int64),
         ("dense_columns", ctypes.c_int64),
-        ("a", Triplets),
-        ("b", Triplets),
+        ("a", Matrix),
+        ("b", Matrix),
         ("dense", ctypes.c_void_p),
         ("out", ctypes.c_void_p),
         ("path", ctypes.c_char_p),
     ]
 
 
-def triplets_of(matrix: scipy.sparse.coo_array) -> Triplets:
-    assert matrix.row.dtype == np.int32
-    return Triplets(matrix.nnz, matrix.row.ctypes.data, matrix.col.ctypes.data, matrix.data.ctypes.data)
+def describe(matrix: Any) -> Matrix:
+    rows, columns = (matrix.row, matrix.col) if matrix.format == "coo" else (matrix.indptr, matrix.indices)
+    assert rows.dtype == columns.dtype == np.int32
+    return Matrix(matrix.nnz, rows.ctypes.data, columns.ctypes.data, matrix.data.ctypes.data)
 
 
-def time_native(folder: Path, name: str, problem: Problem, threads: int) -> tuple[float, Array]:
-    library = ctypes.CDLL(str(folder / "contenders.so"))
-    library.time_contender.restype = ctypes.c_double
-    out = np.full((problem.size, problem.dense_columns), 0.0)
-    native = NativeProblem(
-        OPERATIONS.index(problem.operation),
-        threads,
-        problem.size,
-        problem.dense_columns,
-        triplets_of(problem.a),
-        triplets_of(problem.b),
-        problem.dense.ctypes.data,
-        out.ctypes.data,
-        bytes(problem.path),
-    )
-    contender = ctypes.byref(ctypes.c_char.in_dll(library, name))
-    budget = ctypes.c_double(budget_seconds(problem))
-    return library.time_contender(contender, ctypes.byref(native), budget, least_runs(problem)), out
+class Native:
+    def __init__(self, name: str, problem: Problem, operation: str, operands: tuple, threads: int) -> None:
+        self.library = ctypes.CDLL(str(problem.folder / "contenders.so"))
+        self.library.time_run.restype = ctypes.c_double
+        native = NativeProblem(OPERATIONS.index(operation), threads, problem.size, 1, path=bytes(problem.path))
+        for field, operand in zip("ab", operands):
+            if scipy.sparse.issparse(operand):
+                setattr(native, field, describe(operand))
+            else:
+                native.dense, native.dense_columns = operand.ctypes.data, operand.shape[1]
+        self.out = np.full((problem.size, native.dense_columns), 0.0)
+        native.out = self.out.ctypes.data
+        self.arguments = ctypes.byref(ctypes.c_char.in_dll(self.library, name)), ctypes.byref(native)
+        self.library.prepare_contender(*self.arguments)
 
+    def time_run(self) -> float:
+        return self.library.time_run(*self.arguments)
 
-def scipy_call(problem: Problem) -> Callable[[], Any]:
-    """Its product is left with unsorted rows, as it comes."""
-    if problem.operation == "read":
-        return lambda: scipy.io.mmread(problem.path).tocsr()
-    if problem.operation == "assemble":
-        return problem.a.tocsr
-    a = problem.a.tocsr()
-    if problem.operation == "write":
-        return lambda: scipy.io.mmwrite(problem.path, a, symmetry="general")
-    if problem.operation == "transpose":
-        return a.tocsc
-    right = problem.b.tocsr() if problem.operation == "product" else problem.dense.squeeze()
-    return lambda: a @ right
-
-
-def time_scipy(problem: Problem, threads: int) -> tuple[float, Array]:
-    if hasattr(scipy.io, "_fast_matrix_market"):  # From SciPy 1.12; nothing else of it has threads.
-        scipy.io._fast_matrix_market.PARALLELISM = threads
-    call = scipy_call(problem)
-    best, end, stop, runs = float("inf"), time.perf_counter() + budget_seconds(problem), 0.0, 0
-    while stop < end or runs < least_runs(problem):
-        runs += 1
-        result = None
-        if problem.operation == "write":
-            problem.path.unlink(missing_ok=True)
-        start = time.perf_counter()
-        result = call()
-        stop = time.perf_counter()
-        best = min(best, stop - start)
-    if scipy.sparse.issparse(result):
-        result = result @ np.ones(problem.size)
-    return best, np.zeros((problem.size, 1)) if result is None else result.reshape(problem.size, -1)
+    def row_sums(self) -> Array:
+        self.library.report_result(*self.arguments)
+        return sum_rows(self.out, len(self.out))

@@ -15,24 +15,26 @@ Csr a, b, result;
 Csc transposed;
 std::vector<Eigen::Triplet<double>> list;
 
-void make_list(Triplets triplets) {
-  list.resize(triplets.count);
-  for (int64_t at = 0; at < triplets.count; at++)
-    list[at] = {triplets.rows[at], triplets.columns[at], triplets.values[at]};
-}
-
-void build(Csr &matrix, const Problem *problem) {
-  matrix.resize(problem->size, problem->size);
-  matrix.setFromTriplets(list.begin(), list.end());
+Csr copy_csr(const Problem *problem, Matrix csr) {
+  return Eigen::Map<const Csr>(problem->size, problem->size, csr.count, csr.rows, csr.columns, csr.values);
 }
 
 void prepare(const Problem *problem) {
   Eigen::setNbThreads(problem->threads);
-  make_list(problem->a);
-  if (problem->operation != READ && problem->operation != ASSEMBLE) build(a, problem);
-  if (problem->operation != PRODUCT) return;
-  make_list(problem->b);
-  build(b, problem);
+  if (problem->operation == ASSEMBLE) {
+    const Matrix &entries = problem->a;
+    list.reserve(entries.count);
+    for (int64_t at = 0; at < entries.count; at++)
+      list.emplace_back(entries.rows[at], entries.columns[at], entries.values[at]);
+  } else if (problem->operation != READ) {
+    copy_csr(problem, problem->a).swap(a);
+  }
+  if (problem->operation == PRODUCT) copy_csr(problem, problem->b).swap(b);
+}
+
+void assemble(const Problem *problem) {
+  result.resize(problem->size, problem->size);
+  result.setFromTriplets(list.begin(), list.end());
 }
 
 template <typename Shape>
@@ -45,7 +47,7 @@ void run(const Problem *problem) {
   switch (problem->operation) {
   case READ: Eigen::loadMarket(result, problem->path); break;
   case WRITE: Eigen::saveMarket(a, problem->path); break;
-  case ASSEMBLE: build(result, problem); break;
+  case ASSEMBLE: assemble(problem); break;
   case TRANSPOSE: transposed = a; break;
   case SPMV: multiply_dense<Eigen::VectorXd>(problem); break;
   case SPMM: multiply_dense<Dense>(problem); break;
@@ -64,13 +66,7 @@ void discard() {
   Csc().swap(transposed);
 }
 
-void finish() {
-  Csr().swap(a);
-  Csr().swap(b);
-  decltype(list)().swap(list);
-}
-
 } // namespace
 
-const Contender eigen = {prepare, run, report, discard, finish};
+const Contender eigen = {prepare, run, report, discard};
 #endif

@@ -7,7 +7,6 @@
 
 static GrB_Matrix a, b, result;
 static GrB_Index *rows, *columns;
-static bool is_started;
 
 static void check(GrB_Info status) {
   if (status == GrB_SUCCESS) return;
@@ -21,41 +20,46 @@ static void *allocate(size_t bytes) {
   return memory;
 }
 
-static void free_coordinates(void) {
-  free(rows);
-  free(columns);
-  rows = columns = NULL;
-}
+static void *copy(const void *memory, size_t bytes) { return memcpy(allocate(bytes), memory, bytes); }
 
 /* It takes only 64-bit coordinates. Widening them is not timed. */
-static void widen(Triplets triplets) {
-  free_coordinates();
-  rows = allocate(triplets.count * sizeof *rows);
-  columns = allocate(triplets.count * sizeof *columns);
-  for (int64_t at = 0; at < triplets.count; at++) rows[at] = triplets.rows[at], columns[at] = triplets.columns[at];
+static GrB_Index *widen(const int32_t *numbers, int64_t count) {
+  GrB_Index *wide = allocate(count * sizeof *wide);
+  for (int64_t at = 0; at < count; at++) wide[at] = numbers[at];
+  return wide;
 }
 
-static void build(GrB_Matrix *matrix, const Problem *problem, Triplets triplets) {
-  check(GrB_Matrix_new(matrix, GrB_FP64, problem->size, problem->size));
-  check(GrB_Matrix_build_FP64(*matrix, rows, columns, triplets.values, triplets.count, GrB_PLUS_FP64));
-  check(GrB_Matrix_wait(*matrix, GrB_MATERIALIZE));
+static GrB_Matrix copy_csr(const Problem *problem, Matrix csr) {
+  GrB_Matrix matrix;
+  GrB_Index *pointers = widen(csr.rows, problem->size + 1), *indices = widen(csr.columns, csr.count);
+  void *values = copy(csr.values, csr.count * sizeof(double));
+  check(GrB_Matrix_new(&matrix, GrB_FP64, problem->size, problem->size));
+  check(GxB_Matrix_pack_CSR(matrix, &pointers, &indices, &values, (problem->size + 1) * sizeof *pointers,
+                            csr.count * sizeof *indices, csr.count * sizeof(double), false, false, NULL));
+  return matrix;
+}
+
+static GrB_Matrix copy_dense(const Problem *problem) {
+  GrB_Matrix matrix;
+  size_t bytes = problem->size * problem->dense_columns * sizeof(double);
+  void *dense = copy(problem->dense, bytes);
+  check(GrB_Matrix_new(&matrix, GrB_FP64, problem->size, problem->dense_columns));
+  check(
+      (problem->operation == SPMV ? GxB_Matrix_pack_FullC : GxB_Matrix_pack_FullR)(matrix, &dense, bytes, false, NULL));
+  return matrix;
 }
 
 static void prepare(const Problem *problem) {
-  if (!is_started) check(GrB_init(GrB_NONBLOCKING));
-  is_started = true;
+  check(GrB_init(GrB_NONBLOCKING));
   check(GxB_Global_Option_set(GxB_GLOBAL_NTHREADS, problem->threads));
-  widen(problem->a);
-  if (problem->operation != ASSEMBLE) build(&a, problem, problem->a);
-  if (problem->operation == PRODUCT) {
-    widen(problem->b);
-    build(&b, problem, problem->b);
-  } else if (problem->operation == SPMV || problem->operation == SPMM) {
-    size_t bytes = problem->size * problem->dense_columns * sizeof(double);
-    void *dense = memcpy(allocate(bytes), problem->dense, bytes);
-    check(GrB_Matrix_new(&b, GrB_FP64, problem->size, problem->dense_columns));
-    check((problem->operation == SPMV ? GxB_Matrix_pack_FullC : GxB_Matrix_pack_FullR)(b, &dense, bytes, false, NULL));
+  if (problem->operation == ASSEMBLE) {
+    rows = widen(problem->a.rows, problem->a.count);
+    columns = widen(problem->a.columns, problem->a.count);
+    return;
   }
+  a = copy_csr(problem, problem->a);
+  if (problem->operation == PRODUCT) b = copy_csr(problem, problem->b);
+  if (problem->operation == SPMV || problem->operation == SPMM) b = copy_dense(problem);
 }
 
 /* Accumulating into a full matrix of zeros is its fastest way to a dense product. */
@@ -69,7 +73,8 @@ static void multiply_dense(const Problem *problem) {
 
 static void run(const Problem *problem) {
   if (problem->operation == ASSEMBLE) {
-    build(&result, problem, problem->a);
+    check(GrB_Matrix_new(&result, GrB_FP64, problem->size, problem->size));
+    check(GrB_Matrix_build_FP64(result, rows, columns, problem->a.values, problem->a.count, GrB_PLUS_FP64));
   } else if (problem->operation == SPMV || problem->operation == SPMM) {
     multiply_dense(problem);
   } else {
@@ -99,11 +104,5 @@ static void report(const Problem *problem) {
 
 static void discard(void) { GrB_Matrix_free(&result); }
 
-static void finish(void) {
-  GrB_Matrix_free(&a);
-  GrB_Matrix_free(&b);
-  free_coordinates();
-}
-
-const Contender graphblas = {prepare, run, report, discard, finish};
+const Contender graphblas = {prepare, run, report, discard};
 #endif

@@ -1,4 +1,4 @@
-"""The benchmark's matrices. They are seeded, and kept on disk because the large ones are slow to make."""
+"""The benchmark's seeded matrices. Each part of a problem is made when an operation first needs it."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -32,65 +32,44 @@ def make_coordinates(generator: np.random.Generator, shape: str, size: int, per_
     return rows, (rows + offsets - per_row // 2) % size
 
 
+def make_shuffled(shape: str, size: int, per_row: int, seed: int) -> scipy.sparse.coo_array:
+    generator = np.random.default_rng(seed)
+    rows, columns = (array.astype(np.int32) for array in make_coordinates(generator, shape, size, per_row))
+    return scipy.sparse.coo_array((generator.standard_normal(len(rows)), (rows, columns)), (size, size))
+
+
 @dataclass
-class Matrix:
+class Problem:
     folder: Path
     shape: str
-    size: int
-    per_row: int
-    seed: int
+    entries: int
 
-    def path(self, suffix: str) -> Path:
-        return self.folder / f"{self.shape}-{self.size}-{self.per_row}-{self.seed}{suffix}"
+    @property
+    def size(self) -> int:
+        return self.entries // PER_ROW
 
-    def load(self, name: str) -> scipy.sparse.coo_array:
-        rows, columns, values = (np.load(self.path(f"-{name}-{part}.npy")) for part in range(3))
-        return scipy.sparse.coo_array((values, (rows, columns)), shape=(self.size, self.size))
+    @property
+    def path(self) -> Path:
+        return self.folder / "matrix.mtx"
 
-    def make(self) -> None:
-        if self.path(".made").exists():
-            return
-        self.folder.mkdir(parents=True, exist_ok=True)
-        generator = np.random.default_rng(self.seed)
-        rows, columns = make_coordinates(generator, self.shape, self.size, self.per_row)
-        values = generator.standard_normal(len(rows))
-        shuffled = scipy.sparse.coo_array((values, (rows, columns)), (self.size, self.size))
-        for name, matrix in ("shuffled", shuffled), ("sorted", shuffled.tocsr().tocoo()):
-            for part, array in enumerate([matrix.row.astype(np.int32), matrix.col.astype(np.int32), matrix.data]):
-                np.save(self.path(f"-{name}-{part}.npy"), array)
-        self.path(".made").touch()
+    @cached_property
+    def shuffled(self) -> scipy.sparse.coo_array:
+        return make_shuffled(self.shape, self.size, PER_ROW, 1)
 
-    def file(self) -> Path:
-        """A Matrix Market file, written by SciPy, column by column as the SuiteSparse collection's are."""
-        if not self.path(".mtx").exists():
-            scipy.io.mmwrite(self.path("-part.mtx"), self.load("sorted").tocsc().tocoo(), symmetry="general")
-            self.path("-part.mtx").rename(self.path(".mtx"))
-        with self.path(".mtx").open("rb") as file:  # So that the first reader too finds it in the page cache.
-            while file.read(1 << 20):
-                pass
-        return self.path(".mtx")
+    @cached_property
+    def matrix(self) -> scipy.sparse.csr_array:
+        return self.shuffled.tocsr()
 
-
-class Problem:
-    def __init__(self, folder: Path, operation: str, shape: str, entries: int) -> None:
-        self.operation, self.shape, self.entries = operation, shape, entries
-        self.size = entries // PER_ROW
-        self.dense_columns = SPMM_COLUMNS if operation == "spmm" else 1
-        self.left = Matrix(folder, shape, self.size, PER_ROW, 1)
-        self.right = Matrix(folder, shape, self.size, max(1, min(PER_ROW, MOST_MULTIPLICATIONS // entries)), 2)
-        self.left.make()
+    def operands(self, operation: str) -> tuple:
+        """What the operation works on. A file is written by SciPy, by columns as the SuiteSparse collection's are."""
+        if operation == "read":
+            scipy.io.mmwrite(self.path, self.matrix.tocsc(), symmetry="general")
+            return ()
+        if operation == "assemble":
+            return (self.shuffled,)
         if operation == "product":
-            self.right.make()
-        self.path = self.left.file() if operation == "read" else folder / "written.mtx"
-
-    @cached_property
-    def a(self) -> scipy.sparse.coo_array:
-        return self.left.load("shuffled" if self.operation == "assemble" else "sorted")
-
-    @cached_property
-    def b(self) -> scipy.sparse.coo_array:
-        return self.right.load("sorted") if self.operation == "product" else self.a
-
-    @cached_property
-    def dense(self) -> Array:
-        return np.random.default_rng(3).random((self.size, self.dense_columns))
+            per_row = max(1, min(PER_ROW, MOST_MULTIPLICATIONS // self.entries))
+            return self.matrix, make_shuffled(self.shape, self.size, per_row, 2).tocsr()
+        if operation in ("spmv", "spmm"):
+            return self.matrix, np.random.default_rng(3).random((self.size, SPMM_COLUMNS if operation == "spmm" else 1))
+        return (self.matrix,)

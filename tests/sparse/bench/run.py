@@ -3,60 +3,68 @@
 import argparse
 import itertools
 import json
+import math
 import os
 import subprocess
 import sys
 import warnings
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
 
 import numpy as np
 import scipy
-from contenders import time_native, time_scipy
 from problem import OPERATIONS, SHAPES, Problem
+from timing import Trial, time_trial
 
 ENTRIES = [10**4, 10**5, 10**6, 5 * 10**6, 5 * 10**7]
 PEERS = ["scipy", "graphblas", "eigen"]
-THREADED = {"scipy": ["read", "write"], "eigen": ["spmv", "spmm"]}
-MOST_FOR_EIGEN_FILES = 10**6  # Its file functions are several times slower than SciPy's, and would take minutes.
+THREADED = {"scipy": ["read", "write"], "graphblas": OPERATIONS, "eigen": ["spmv", "spmm"]}
 
 Row = dict[str, Any]
 
 
-def takes_part(name: str, problem: Problem) -> bool:
-    if problem.operation not in ("read", "write"):
-        return True
-    return name != "graphblas" and (name != "eigen" or problem.entries <= MOST_FOR_EIGEN_FILES)
+def choose_peers(peers: list[str], operation: str, hint: Row) -> list[str]:
+    """GraphBLAS has no file functions. The fastest in the `hint` goes first, so that the others stop early."""
+    able = [name for name in peers if name != "graphblas" or operation not in ("read", "write")]
+    return sorted(able, key=lambda name: hint.get(name, math.inf))
 
 
-def measure(folder: Path, problem: Problem, threads: int, peers: list[str], earlier: Row) -> Row:
+def measure_peak(problem: Problem, threads: int) -> float:
+    environment = dict(os.environ, OMP_NUM_THREADS=str(threads))
+    return float(subprocess.check_output([problem.folder / "peak", problem.path], env=environment))
+
+
+def measure(trial: Trial, peers: list[str], earlier: Row) -> Row:
     """A peer that has no threads for this operation keeps its time from the `earlier` thread count."""
-    seconds = {name: earlier[name] for name in earlier if problem.operation not in THREADED.get(name, OPERATIONS)}
-    seconds["trowel"], ours = time_native(folder, "trowel", problem, threads)
-    for name in (name for name in peers if takes_part(name, problem) and name not in seconds):
-        timer = time_scipy if name == "scipy" else partial(time_native, folder, name)
-        seconds[name], out = timer(problem, threads)
-        out -= ours
-        if not max(out.max(), -out.min()) <= 1e-9 * max(ours.max(), -ours.min()):
-            sys.exit(f"{name} disagrees on {problem.operation}, {problem.shape}, {problem.entries} entries")
-    row = dict(operation=problem.operation, shape=problem.shape, entries=problem.entries, threads=threads, **seconds)
-    if problem.operation == "read":
-        environment = dict(os.environ, OMP_NUM_THREADS=str(threads))
-        row["peak"] = float(subprocess.check_output([folder / "peak", problem.path], env=environment))
-    if problem.operation == "write":
-        problem.path.unlink()
+    problem = trial.problem
+    row = dict(operation=trial.operation, shape=problem.shape, entries=problem.entries, threads=trial.threads)
+    row.update((name, earlier[name]) for name in peers if name in earlier and trial.operation not in THREADED[name])
+    row["trowel"], ours = time_trial(trial, "trowel", math.inf)
+    for name in (name for name in peers if name not in row):
+        row[name], sums = time_trial(trial, name, best_peer(row))
+        if row[name] < math.inf and not np.allclose(sums, ours, rtol=0, atol=1e-9 * np.abs(ours).max()):
+            sys.exit(f"{name} disagrees on {trial.operation}, {problem.shape}, {problem.entries} entries")
+    if trial.operation == "read":
+        row["peak"] = measure_peak(problem, trial.threads)
     return row
 
 
+def best_peer(row: Row) -> float:
+    return min(row.get(name, math.inf) for name in PEERS)
+
+
 def ratio(row: Row) -> float:
-    return min((row[name] for name in PEERS if name in row), default=float("nan")) / row["trowel"]
+    return best_peer(row) / row["trowel"]
+
+
+def format_time(seconds: float | None) -> str:
+    return "-" if seconds is None else "slower" if seconds == math.inf else f"{1e3 * seconds:.4f}"
 
 
 def print_row(row: Row) -> None:
-    times = "".join(f"{1e3 * row[name]:11.3f}" if name in row else f"{'-':>11}" for name in ["trowel", *PEERS])
+    times = "".join(f"{format_time(row.get(name)):>11}" for name in ["trowel", *PEERS])
     peak = f"  peak memory {row['peak']:.2f}x" if "peak" in row else ""
     case = f"{row['operation']:10}{row['shape']:10}{row['entries']:9}{row['threads']:8}"
     print(f"{case}{times}{ratio(row):7.2f}{peak}", flush=True)
@@ -83,7 +91,7 @@ def print_summary(rows: list[Row]) -> None:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="holds contenders.so, and gets the matrices and results.json")
+    parser.add_argument("folder", type=Path, help="holds contenders.so, and gets a matrix file and results.json")
     parser.add_argument("--operations", nargs="*", choices=OPERATIONS, default=OPERATIONS)
     parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=SHAPES)
     parser.add_argument("--entries", nargs="+", type=lambda text: int(float(text)), default=ENTRIES)
@@ -91,6 +99,11 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--peers", nargs="*", choices=PEERS, default=PEERS)
     parser.add_argument("--add", action="store_true", help="keep the other cases of earlier runs in the summary")
     return parser.parse_args()
+
+
+def last_like(rows: dict[str, Row], case: str) -> Row:
+    """The latest result of this case at any size."""
+    return next((rows[key] for key in reversed(rows) if key.startswith(f"{case} ")), {})
 
 
 def main() -> None:
@@ -101,12 +114,17 @@ def main() -> None:
     rows = json.loads(results.read_text()) if arguments.add and results.exists() else {}
     print(f"SciPy {scipy.__version__}, NumPy {np.__version__}; milliseconds, and the best peer's time over Trowel's")
     print(f"{'':22}entries threads" + "".join(f"{name:>11}" for name in ["trowel", *PEERS]) + "  ratio")
-    for case in itertools.product(arguments.operations, arguments.shapes, arguments.entries):
-        problem = Problem(folder / "matrices", *case)
-        row: Row = {}
-        for threads in arguments.threads:
-            rows[f"{case} {threads}"] = row = measure(folder, problem, threads, arguments.peers, row)
-            print_row(row)
+    for entries, shape in itertools.product(arguments.entries, arguments.shapes):
+        problem = Problem(folder, shape, entries)
+        for operation in arguments.operations:
+            operands = problem.operands(operation)
+            row: Row = {}
+            for threads in arguments.threads:
+                case = f"{operation} {shape} {threads}"
+                peers = choose_peers(arguments.peers, operation, last_like(rows, case))
+                rows[f"{case} {entries}"] = row = measure(Trial(problem, operation, operands, threads), peers, row)
+                print_row(row)
+            problem.path.unlink(missing_ok=True)
             results.write_text(json.dumps(rows, indent=1))
     print_summary(list(rows.values()))
 

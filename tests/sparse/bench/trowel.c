@@ -12,18 +12,27 @@ static void check(tl_sparse_status status) {
   exit(EXIT_FAILURE);
 }
 
-static tl_sparse *assemble(const Problem *problem, Triplets triplets) {
+static tl_sparse *assemble(const Problem *problem, Matrix entries) {
   tl_sparse *matrix;
   tl_sparse_encoding csr = tl_sparse_csr();
   check(tl_sparse_from_coordinates(&matrix, &csr, TL_SPARSE_F64, (tl_index[]){problem->size, problem->size},
-                                   triplets.count, (const void *[]){triplets.rows, triplets.columns}, 32,
-                                   triplets.values));
+                                   entries.count, (const void *[]){entries.rows, entries.columns}, 32, entries.values));
+  return matrix;
+}
+
+static tl_sparse *copy_csr(const Problem *problem, Matrix csr) {
+  int32_t *rows = malloc(csr.count * sizeof *rows);
+  if (!rows) abort();
+  for (int32_t row = 0; row < problem->size; row++)
+    for (int32_t at = csr.rows[row]; at < csr.rows[row + 1]; at++) rows[at] = row;
+  tl_sparse *matrix = assemble(problem, (Matrix){csr.count, rows, csr.columns, csr.values});
+  free(rows);
   return matrix;
 }
 
 static void prepare(const Problem *problem) {
-  a = problem->operation == READ || problem->operation == ASSEMBLE ? NULL : assemble(problem, problem->a);
-  b = problem->operation == PRODUCT ? assemble(problem, problem->b) : NULL;
+  if (problem->operation != READ && problem->operation != ASSEMBLE) a = copy_csr(problem, problem->a);
+  if (problem->operation == PRODUCT) b = copy_csr(problem, problem->b);
 }
 
 static void run(const Problem *problem) {
@@ -53,9 +62,4 @@ static void discard(void) {
   result = NULL;
 }
 
-static void finish(void) {
-  tl_sparse_release(a);
-  tl_sparse_release(b);
-}
-
-const Contender trowel = {prepare, run, report, discard, finish};
+const Contender trowel = {prepare, run, report, discard};
