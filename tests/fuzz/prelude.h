@@ -6,6 +6,21 @@
 
 #define KERNEL(number) FUNCTION(number)
 
+/* Calls that the compiler cannot see into. Each ends a region. */
+__attribute__((noipa, unused)) static tl_index hidden(tl_index value) { return value; }
+__attribute__((noipa, unused)) static void *hidden_pointer(void *pointer) { return pointer; }
+
+/* The entries of a constant table. Up to 256 differ from each other, and some have the top bit of a byte set. */
+#define ENTRIES_1(at) (((at)*167 + 13) % 256)
+#define ENTRIES_2(at) ENTRIES_1(at), ENTRIES_1((at) + 1)
+#define ENTRIES_4(at) ENTRIES_2(at), ENTRIES_2((at) + 2)
+#define ENTRIES_8(at) ENTRIES_4(at), ENTRIES_4((at) + 4)
+#define ENTRIES_16(at) ENTRIES_8(at), ENTRIES_8((at) + 8)
+#define ENTRIES_32(at) ENTRIES_16(at), ENTRIES_16((at) + 16)
+#define ENTRIES_64(at) ENTRIES_32(at), ENTRIES_32((at) + 32)
+#define ENTRIES_128(at) ENTRIES_64(at), ENTRIES_64((at) + 64)
+#define ENTRIES_256(at) ENTRIES_128(at), ENTRIES_128((at) + 128)
+
 #define DEFINE_HELPERS(type)                                                                                  \
   typedef struct {                                                                                            \
     type x, y, z;                                                                                             \

@@ -3,11 +3,15 @@ TEST_PROGRAMS += tests/fuzz/fuzz
 PACKAGES += python3
 
 FUZZ_SECONDS ?= 60
+FUZZ_JOBS ?= $(shell nproc)
 FUZZ_SEED ?= $(shell date +%s)00
 
-.PHONY: fuzz
+.PHONY: fuzz fuzz-strides
 fuzz: $(PLUGIN)
-	BUILD='$(BUILD)' GCC='$(GCC)' tests/fuzz/fuzz --seed $(FUZZ_SEED) --seconds $(FUZZ_SECONDS) $(FUZZ_FLAGS)
+	BUILD='$(BUILD)' GCC='$(GCC)' tests/fuzz/fuzz --jobs $(FUZZ_JOBS) --seed $(FUZZ_SEED) --seconds $(FUZZ_SECONDS) \
+	  $(FUZZ_FLAGS)
+fuzz-strides: $(PLUGIN)
+	BUILD='$(BUILD)' GCC='$(GCC)' tests/fuzz/sweep --jobs $(FUZZ_JOBS)
 
 # Whether the fuzzer notices each of a list of broken rewrites, and whether the C core is clean under ASan and UBSan.
 .PHONY: fuzz-broken fuzz-sanitized

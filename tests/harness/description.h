@@ -9,11 +9,12 @@ enum { MAX_BUFFERS = 16, MAX_SCALARS = 24 };
 
 typedef enum { BOOLEAN, SIGNED, UNSIGNED, REAL } Kind;
 
-/* What a buffer holds. */
-typedef enum { DATA, RESULTS, INDICES, FLAGS } Content;
+/* What a buffer holds. BOUNDS are as the scalar BOUND. */
+typedef enum { DATA, RESULTS, INDICES, FLAGS, BOUNDS } Content;
 
-/* What a scalar is for. EDGE lies near a limit of 32-bit integers, and FAR past one. */
-typedef enum { EXTENT, OFFSET, STRIDE, MODULUS, FLAG, EDGE, FAR } Role;
+/* What a scalar is for. EDGE lies near a limit of 32-bit integers, and FAR past one. A BOUND is either among the
+   lanes or exactly a limit of some integer type. */
+typedef enum { EXTENT, OFFSET, STRIDE, MODULUS, FLAG, EDGE, FAR, BOUND } Role;
 
 typedef struct {
   const char *name;

@@ -24,6 +24,11 @@ static int64_t draw_extent(int dice, uint64_t bits, int limit) {
   return dice <= 7 ? limit : between(bits, 1, limit);
 }
 
+static int64_t draw_bound(uint64_t bits) {
+  if (bits & 1) return between(bits >> 1, -4, bits & 2 ? 12 : 70);
+  return ONE_OF(bits >> 1, int64_t, INT64_MIN, INT64_MAX, INT64_MAX, INT32_MIN, INT32_MAX, UINT32_MAX, UINT16_MAX, -1);
+}
+
 static int64_t draw_scalar(const Scalar *scalar, uint64_t bits) {
   int dice = bits % 16;
   bits /= 16;
@@ -35,6 +40,7 @@ static int64_t draw_scalar(const Scalar *scalar, uint64_t bits) {
   case FLAG: return dice > 4;
   case EDGE: return ONE_OF(dice, int64_t, 0, INT32_MAX, UINT32_MAX) + between(bits, -90, 5);
   case FAR: return ONE_OF(dice, int64_t, INT32_MAX, UINT32_MAX, INT32_MIN) + between(bits, -60, 60);
+  case BOUND: return draw_bound(bits);
   }
   return 0;
 }
@@ -93,6 +99,7 @@ static int64_t draw_integer(const Buffer *buffer, uint64_t style, int64_t positi
     bool is_on = ONE_OF(style, bool, bits & 1, bits & 1, bits % 16, bits % 16 == 0, true, false, position & 32);
     return buffer->kind == BOOLEAN ? is_on : is_on * between(bits >> 8, 1, 4);
   }
+  if (buffer->content == BOUNDS) return draw_bound(bits);
   if (buffer->content == INDICES)
     return ONE_OF(style, int64_t, bits % 4, bits % 40, bits % 128, between(bits, -2, 30), position & 127);
   return ONE_OF(style, int64_t, bits % 4, between(bits, -9, 9), between(bits, -300, 300), bits, bits,

@@ -44,7 +44,6 @@ static bool opaque(bool mask) { return mask; }
 #define tl_scan_max(acc, value) CHECKED_FOLD(trace_extreme, acc, value, term > *target ? term : *target)
 #define tl_scan_min(acc, value) CHECKED_FOLD(trace_extreme, acc, value, term < *target ? term : *target)
 
-/* A dot may leave out products of padding, which can only change the sign of a zero: kernels add 0 to its result. */
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 #define tl_dot(acc, a, b)                                      \
   for (size_t row = 0; row < LENGTH(acc); row++)               \

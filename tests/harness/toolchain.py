@@ -21,6 +21,14 @@ REFERENCE_FLAGS = """
 """.split()
 SECONDS_A_COMMAND = 200
 
+# Targets of x86, each after the macro that says whether this machine can run it.
+WIDTHS = [
+    ("__AVX512VL__", "-march=native -mprefer-vector-width=512"),
+    ("__AVX2__", "-march=x86-64-v3"),
+    ("__SSE2__", "-march=x86-64"),
+]
+VARIANTS = [("__AVX512VL__", "-march=x86-64-v4 -mprefer-vector-width=256"), ("__SSE4_2__", "-march=x86-64-v2")]
+
 
 class CommandFailed(Exception):
     """Holds the command and what it printed."""
@@ -78,13 +86,19 @@ class Toolchain:
     def using(self, flags: str) -> Toolchain:
         return replace(self, flags=shlex.split(flags))
 
-    def targets(self) -> list[str]:
-        """A flag for each vector width that this machine can run, the widest first."""
+    def _runnable(self, targets: Sequence[tuple[str, str]]) -> list[str]:
         if not require([*self.gcc, "-dumpmachine"], TOP).startswith("x86_64"):
             return [""]
         macros = require([*self.gcc, "-march=native", "-dM", "-E", "-xc", os.devnull], TOP)
-        widths = {"__AVX512VL__": "-march=native", "__AVX2__": "-march=x86-64-v3", "__SSE2__": "-march=x86-64"}
-        return [flag for macro, flag in widths.items() if macro in macros]
+        return [flags for macro, flags in targets if macro in macros]
+
+    def targets(self) -> list[str]:
+        """The flags for each vector width that this machine can run, the widest first."""
+        return self._runnable(WIDTHS)
+
+    def every_target(self) -> list[str]:
+        """Also those that have other instructions at one of the widths."""
+        return self._runnable(WIDTHS + VARIANTS)
 
     def _compiler(self) -> list[str]:
         folders = [f"-I{self.top / folder}" for folder in ("include", "tests/harness", "tests/fuzz", "tests/plugin")]
@@ -103,7 +117,7 @@ class Toolchain:
         return [
             [*self._compiler(), *shared, *REFERENCE_FLAGS, "-c", source, "-o", "reference.o"],
             [*self.gcc, *self._subject_flags(), *self.harness, "reference.o", "subject.o", "-lm", "-o", "kernels"],
-            [*self.emulator, "./kernels"],
+            ["env", "OMP_NUM_THREADS=1", *self.emulator, "./kernels"],  # The programs of a grid here need their order.
         ]
 
     def run(self, source: str, folder: Path) -> list[Verdict]:

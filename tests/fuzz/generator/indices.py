@@ -9,6 +9,7 @@ from .scope import Lane, Scope
 from .tree import Node, integer, mask, pointer
 
 COMPARISONS = ["<", "<", "<=", ">", ">=", "==", "!="]
+CASTS = ["int", "unsigned", "long", "size_t", "uint8_t", "int8_t", "uint16_t"]
 INDEX_TYPES = [INT32] * 6 + [INT64, INT64, UINT32, INT16, UINT16, UINT8, INT8]
 
 
@@ -20,6 +21,7 @@ def uniform(scope: Scope) -> Node:
         (4, lambda: integer("({})", dice.choice([1, 1, 2, 3, 4, 8, 16, -1, -1, -2, -5]))),
         (5 * bool(scope.counters), lambda: integer(dice.choice(scope.counters))),
         (2 * bool(scope.counters), lambda: integer("({} + {})", dice.choice(scope.counters), uniform(scope))),
+        (0.7 * bool(scope.counters), lambda: integer("((unsigned){} - {})", scope.counters[-1], dice.scalar("EDGE"))),
         (0.5, lambda: integer("{}[{}]", dice.source(INT32, "INDICES").use, dice.randrange(3))),
     )
 
@@ -36,6 +38,15 @@ def bound(scope: Scope, lane: Lane | None) -> Node:
         return lane.axis.bound
     limit = lane.axis.capacity if lane else 100
     return dice.scalar("EXTENT", limit) if dice.chance(0.85) else integer(str(dice.randint(0, limit)))
+
+
+def far_bound(scope: Scope) -> Node:
+    """One that may be a limit of its type, so that any arithmetic on it overflows. It may differ by trip or by row."""
+    dice, places = scope.builder, [*scope.counters, *(lane.name for lane in scope.lanes[:-1])]
+    if not places or dice.chance(0.25):
+        return dice.scalar("BOUND")
+    bounds = dice.source(dice.choice([INT64, INT64, INT64, INT32]), "BOUNDS")
+    return integer("{}[2 * {} + {}]", bounds.use, dice.choice(places), dice.randrange(2))
 
 
 def shifted(scope: Scope, at: Node) -> Node:
@@ -74,6 +85,7 @@ def clamped(scope: Scope, at: Node, lane: Lane | None) -> Node:
         (1, lambda: integer("({} < 0 ? 0 : {} > {} ? {} : {})", at, at, end, end, at)),
         (1, lambda: integer("({} {} {} ? {} : {})", at, dice.choice("<>"), end, at, end)),
         (1, lambda: integer("({} < 0 ? -{} : {})", at, at, at)),
+        (1, lambda: integer("tl_{}imum({}, {})", dice.choice(["min", "max"]), at, end)),
         (1, lambda: integer("({} ? {} : {})", condition(scope, 0), at, shifted(scope, at))),
     )
 
@@ -85,7 +97,8 @@ def converted(scope: Scope, at: Node) -> Node:
         (2, lambda: integer("({} + (unsigned){})", dice.scalar("EDGE"), at)),
         (2, lambda: integer("(int)({} + (unsigned){})", dice.scalar("EDGE"), at)),
         (2, lambda: integer("({} + {})", dice.scalar("FAR"), at)),
-        (3, lambda: integer("({}){}", dice.choice(["int", "unsigned", "long", "size_t", "uint8_t", "int8_t"]), at)),
+        (3, lambda: integer("({}){}", dice.choice(CASTS), at)),
+        (2, lambda: integer("({})({}){}", dice.choice(CASTS), dice.choice(["int8_t", "uint8_t", "int16_t"]), at)),
     )
 
 
@@ -160,6 +173,14 @@ def field(scope: Scope) -> str:
     return "xyz"[len(scope.builder.main_type.name) % 3]
 
 
+def row_mask(scope: Scope) -> Node:
+    """A band, or a row of loaded length."""
+    dice, row, column = scope.builder, scope.lanes[-2].position, scope.lanes[-1].position
+    if dice.chance(0.5):
+        return mask("({} >= {} && {} < {} + {})", column, shifted(scope, row), column, row, uniform(scope))
+    return mask("({} < {}[{}])", column, dice.source(dice.choice(INDEX_TYPES), "INDICES").use, row)
+
+
 def comparison(scope: Scope) -> Node:
     dice = scope.builder
     lane = dice.choice(scope.lanes + scope.lanes[-1:]) if scope.lanes else None
@@ -175,6 +196,8 @@ def comparison(scope: Scope) -> Node:
         (3 * (len(scope.lanes) > 1), lambda: mask("({} {} {})", at, operator, shifted(scope, scope.lanes[0].position))),
         (1, lambda: mask("({} {} {})", index(scope), operator, end)),
         (1, lambda: mask("({} {} {})", wrapped(scope, at), operator, dice.randrange(4))),
+        (2 * (len(scope.lanes) > 1), lambda: row_mask(scope)),
+        (1.5, lambda: mask("({} {} {})", lane.position if lane else at, operator, far_bound(scope))),
         (1, lambda: mask("{}", dice.scalar("FLAG"))),
         (3, lambda: mask("{}[{}]", dice.source(dice.choice(flags), "FLAGS").use, at)),
         (2, lambda: mask("({}[{}] {} {})", dice.source(dice.any_type()).use, index(scope), operator, uniform(scope))),

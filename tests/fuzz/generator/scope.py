@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from dataclasses import dataclass, field, replace
+from math import prod
 from typing import Callable, Mapping, TypeVar
 
 from .kernel import DOUBLE, FLOAT, INT32, MAX_BUFFERS, MAX_SCALARS, SIGNED, UINT8, UNSIGNED, Buffer, Scalar, Type
@@ -12,7 +13,10 @@ from .tree import Node, integer
 Item = TypeVar("Item")
 
 TYPES = [FLOAT] * 6 + [DOUBLE, DOUBLE, INT32, UINT8] + SIGNED + UNSIGNED
-SCALAR_LETTERS = {"EXTENT": "n", "OFFSET": "s", "STRIDE": "p", "MODULUS": "w", "FLAG": "f", "EDGE": "e", "FAR": "far"}
+LETTERS = {
+    "EXTENT": "n", "OFFSET": "s", "STRIDE": "p", "MODULUS": "w", "FLAG": "f", "EDGE": "e", "FAR": "far", "BOUND": "b",
+    "DATA": "x", "INDICES": "idx", "FLAGS": "on", "BOUNDS": "ends",
+}  # fmt: skip
 
 
 class TooLarge(Exception):
@@ -60,9 +64,10 @@ class Builder(random.Random):
         if len(self.scalars) == MAX_SCALARS:
             raise TooLarge
         usual = self.index_type if self.chance(0.9) else "int"
-        type_name = {"EDGE": "unsigned", "FAR": "tl_index"}.get(role, usual)
+        bound_type = self.pick({"int64_t": 4, "int": 2, "uint16_t": 2, "unsigned": 1, "size_t": 1})
+        type_name = {"EDGE": "unsigned", "FAR": "tl_index", "BOUND": bound_type}.get(role, usual)
         is_field = self.chance(self.field_share)
-        self.scalars.append(Scalar(self.name(SCALAR_LETTERS[role]), is_field, type_name, role, limit))
+        self.scalars.append(Scalar(self.name(LETTERS[role]), is_field, type_name, role, limit))
         return integer(self.scalars[-1].use)
 
     def new_buffer(self, letter: str, element: Type, content: str = "DATA") -> Buffer:
@@ -77,7 +82,7 @@ class Builder(random.Random):
         known = [buffer for buffer in self.buffers if (buffer.type, buffer.content) == (element, content)]
         known = [buffer for buffer in known if self.allows_dependence or buffer not in self.being_written]
         if not known or not self.chance(0.4 * len(known)):
-            return self.new_buffer({"DATA": "x", "INDICES": "idx", "FLAGS": "on"}[content], element, content)
+            return self.new_buffer(LETTERS[content], element, content)
         buffer = self.choice(known)
         self.has_dependence |= buffer in self.being_written
         return buffer
@@ -111,6 +116,7 @@ class Tile:
     kind: str  # value, index, mask or pointer
     type: Type  # Of the values, or of what the pointers point to.
     axes: tuple[Axis, ...]
+    is_flat: bool = False  # It is declared with one dimension, and indexed in row-major order.
 
 
 @dataclass
@@ -121,6 +127,7 @@ class Frame:
     before: list[Node] = field(default_factory=list)
     after: list[Node] = field(default_factory=list)
     results: list[tuple[Type, str]] = field(default_factory=list)
+    tiles: list[Tile] = field(default_factory=list)
 
 
 @dataclass
@@ -144,5 +151,11 @@ class Scope:
         """The tiles that the lanes in scope can index."""
         return [tile for tile in self.tiles if tile.kind == kind and all(map(self.lane_on, tile.axes))]
 
-    def element(self, tile: Tile) -> str:
-        return tile.name + "".join(f"[{lane.name}]" for lane in map(self.lane_on, tile.axes) if lane)
+    def element(self, tile: Tile, last: str = "{}") -> str:
+        """The lanes' own element, or the one that `last` makes of the last lane."""
+        *names, name = [lane.name for lane in map(self.lane_on, tile.axes) if lane]
+        names.append(last.format(name))
+        if not tile.is_flat:
+            return tile.name + "".join(f"[{name}]" for name in names)
+        pitches = [prod(axis.capacity for axis in tile.axes[at + 1 :]) for at in range(len(names))]
+        return f"{tile.name}[{' + '.join(f'({name}) * {pitch}' for name, pitch in zip(names, pitches))}]"

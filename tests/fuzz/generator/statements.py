@@ -8,14 +8,20 @@ from .indices import address, bound, condition, coordinate, index, position, shi
 from .kernel import INT32, INT64, UINT32, Type
 from .scope import Axis, Frame, Lane, Scope, Tile
 from .tree import Node, block, compound, fixed, integer, mask, statement
-from .values import constant, typed, value
+from .values import constant, load, typed, value
 
 Body = Callable[[Scope], list[Node]]
 MAX_DEPTH = 2
 
 
+def choose_axis(scope: Scope, capacity: int) -> Axis:
+    dice = scope.builder
+    return Axis(dice.scalar("EXTENT", capacity) if dice.chance(0.6) else integer(str(capacity)), capacity)
+
+
 def around(frame: Frame, loop: Node) -> Node:
     frame.outside.values += tuple(frame.results)
+    frame.outside.tiles += tuple(frame.tiles)
     return block([*frame.before, loop, *frame.after])
 
 
@@ -31,7 +37,7 @@ def open_lane(scope: Scope, axis: Axis) -> list[Node]:
     return declarations
 
 
-def nest(scope: Scope, axes: Sequence[Axis], body: Body) -> Node:
+def nest(scope: Scope, axes: Sequence[Axis], body: Body, may_start_late: bool = False) -> Node:
     """Lane loops over the axes. Some run to their capacity, under a test of the extent."""
     dice, frame, inner = scope.builder, Frame(scope), scope.inner()
     inner.frames += (frame,)
@@ -45,14 +51,17 @@ def nest(scope: Scope, axes: Sequence[Axis], body: Body) -> Node:
             statements = [compound("if ({} < {})", lane.name, lane.axis.extent, body=statements)]
     if not scope.lanes:
         dice.being_written.clear()
+    if len(axes) == 1 and may_start_late and dice.chance(0.08):
+        first = fixed("{} & 15", dice.scalar("OFFSET"))
+        return around(frame, compound("tl_each_range(${}, {}, {})", holes[0], first, holes[1], body=statements))
     return around(frame, compound(f"tl_each({', '.join(['${}, {}'] * len(axes))})", *holes, body=statements))
 
 
-def plain_loop(scope: Scope, body: Body) -> Node:
+def plain_loop(scope: Scope, body: Body, most_trips: int = 6) -> Node:
     dice, frame, inner, name = scope.builder, Frame(scope), scope.inner(), scope.builder.name("k")
     inner.counters += (name,)
     inner.frames += (frame,)
-    trips = dice.scalar("EXTENT", 6) if dice.chance(0.6) else integer(str(dice.randint(1, 4)))
+    trips = dice.scalar("EXTENT", most_trips) if dice.chance(0.6) else integer(str(dice.randint(1, 4)))
     first, step = dice.choice([0, 0, 0, -1, 1]), dice.choice([1, 1, 1, 1, 2])
     head = f"for ({dice.choice(['int', 'tl_index'])} ${name} = {first}; {name} < (int){{}}; {name} += {step})"
     return around(frame, compound(head, trips, body=body(inner)))
@@ -94,6 +103,14 @@ def interleaved_stores(scope: Scope) -> Node:
     return block(statement(template, buffer, stride, at, member, each, guard) for member, each in zip(members, values))
 
 
+def gather_in_place(scope: Scope) -> Node:
+    dice, element = scope.builder, scope.builder.any_type()
+    buffer, dice.has_dependence = dice.target(element).use, True
+    picked = integer("{}[{}]", dice.source(INT32, "INDICES").use, position(scope))
+    written, read = dice.sample([index(scope), shifted(scope, picked)], 2)
+    return statement("{}[{}] = {}[{}] + {};", buffer, written, buffer, read, value(scope, element, 0))
+
+
 def declaration(scope: Scope) -> Node:
     dice = scope.builder
     kind, name, element = dice.pick({"value": 4, "coordinate": 3, "mask": 3}), dice.name("v"), dice.any_type()
@@ -120,7 +137,8 @@ def variable(frame: Frame, element: Type, first: Node | str) -> str:
 
 def declare_tile(tile: Tile, is_zeroed: bool) -> Node:
     element = {"pointer": tile.type.name + " *", "mask": "bool "}.get(tile.kind, tile.type.name + " ")
-    text = f"{element}${tile.name}{''.join(f'[{axis.capacity}]' for axis in tile.axes)}"
+    sizes = (" * " if tile.is_flat else "][").join(str(axis.capacity) for axis in tile.axes)
+    text = f"{element}${tile.name}[{sizes}]"
     return statement(text + (" = {0};" if is_zeroed else f";\nUNSET({tile.name});"))
 
 
@@ -149,6 +167,7 @@ def accumulator(scope: Scope, element: Type) -> Node | str:
         first = constant(scope, element)
         frame.before.append(nest(frame.outside, tile.axes, lambda at: [statement("{} = {};", at.element(tile), first)]))
     frame.after.append(store_tile(frame.outside, tile))
+    frame.tiles.append(tile)
     return scope.element(tile)
 
 
@@ -231,12 +250,22 @@ def branch(scope: Scope, depth: int) -> Node:
     return statement("if ({}) {\n{}} else {\n{}}", test, taken, block(lane_body(scope.inner(), depth + 1)))
 
 
+def loaded_trips(scope: Scope, declarations: list[Node]) -> Node:
+    """A count that each lane loads, and that later indices and masks may use too."""
+    dice, name = scope.builder, scope.builder.name("v")
+    declarations.append(statement("int ${} = {}[{}];", name, dice.source(INT32, "INDICES").use, position(scope)))
+    scope.coordinates += (name,)
+    return integer(name)
+
+
 def private_loop(scope: Scope) -> Node:
     """Each lane folds into a variable of its own, for a number of trips that may differ by lane."""
     dice, element, inner = scope.builder, scope.builder.any_type(), scope.inner()
     total, counter = dice.name("v"), dice.name("k")
+    before: list[Node] = []
     inner.counters += (counter,)
     test = dice.one_of(
+        (1.5, lambda: fixed("{} < {}", counter, loaded_trips(scope, before))),
         (5, lambda: fixed("{} < {}", counter, dice.randint(2, 5))),
         (3, lambda: fixed("{} < (int){}", counter, dice.scalar("EXTENT", 6))),
         (2, lambda: fixed("{} < ({} & 7)", counter, coordinate(scope, scope.lanes[-1]))),
@@ -245,18 +274,21 @@ def private_loop(scope: Scope) -> Node:
     body = [statement("{} += {};", total, value(inner, element, 1))]
     if dice.chance(0.15):
         body.append(statement("if ({}) break;@{}", condition(inner), counter))
-    start = statement("{} ${} = {};", element.name, total, constant(scope, element))
-    loop = compound("for (int ${} = 0; {}; {}++)", counter, test, counter, body=body)
+    first = load(scope, element) if before else constant(scope, element)
+    start = statement("{} ${} = {};", element.name, total, first)
+    counter_type = dice.pick({"int": 6, "unsigned": 2, "tl_index": 1})
+    loop = compound("for ({} ${} = 0; {}; {}++)", counter_type, counter, test, counter, body=body)
     scope.values += ((element, total),)
-    return block([start, loop, store_value(scope, element, typed(element, total))])
+    return block([*before, start, loop, store_value(scope, element, typed(element, total))])
 
 
 def inner_nest(scope: Scope, depth: int) -> Node:
     """A lane loop in a lane body, whose extent may be a triangle's or a ragged row's."""
-    dice, capacity = scope.builder, scope.builder.choice([4, 20, 40])
+    dice, is_long = scope.builder, scope.lanes[0].axis.capacity > 100
+    capacity = dice.randint(2, 16) if is_long or dice.chance(0.3) else dice.choice([20, 40])
     extent = dice.one_of(
         (3, lambda: dice.scalar("EXTENT", capacity)),
-        (1, lambda: integer(str(capacity))),
+        (6 if capacity <= 16 else 1, lambda: integer(str(capacity))),
         (2, lambda: integer("tl_clamp({}, 0, {})", shifted(scope, coordinate(scope, scope.lanes[-1])), capacity)),
     )
     inner = scope.inner()
@@ -268,7 +300,7 @@ def inner_nest(scope: Scope, depth: int) -> Node:
 
 def effect(scope: Scope, depth: int) -> Node:
     dice, nests = scope.builder, depth < MAX_DEPTH
-    has_room = nests and len(scope.lanes) == 1 and scope.lanes[0].axis.capacity <= 100
+    has_room = nests and len(scope.lanes) == 1 and scope.lanes[0].axis.capacity <= 300
     return dice.one_of(
         (14, lambda: store(scope)),
         (1.2, lambda: interleaved_stores(scope)),
@@ -279,9 +311,10 @@ def effect(scope: Scope, depth: int) -> Node:
         (0.6, lambda: last_value(scope)),
         (0.5, lambda: induction(scope)),
         (2 * dice.allows_dependence, lambda: recurrence(scope)),
+        (1.5 * dice.allows_dependence, lambda: gather_in_place(scope)),
         (3 * nests, lambda: branch(scope, depth)),
         (2, lambda: private_loop(scope)),
-        (3 * has_room, lambda: inner_nest(scope, depth)),
+        (2.5 * has_room, lambda: inner_nest(scope, depth)),
     )
 
 

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from .indices import COMPARISONS, address, bound, condition, coordinate, index, position, uniform
-from .kernel import FLOAT, Type
-from .scope import Scope, Tile
+from .kernel import BOOL, FLOAT, Type
+from .scope import Builder, Scope, Tile
 from .tree import Node, fill, pointer
 
-MATHS = "exp exp2 expm1 log log2 log1p sin cos tanh erf sigmoid sqrt rsqrt floor ceil round abs".split()
-LIBM = ["sqrt", "fabs", "floor", "ceil", "rint", "trunc", "exp", "sin"]
+MATHS = "exp exp2 expm1 log log2 log1p sin cos tanh erf sigmoid sqrt rsqrt floor ceil round rint trunc abs".split()
+EARLIER_LANES = ["0", "{} / 2", "{0} > 0 ? {0} - 1 : 0"]
+LIBM = ["sqrt", "fabs", "floor", "ceil", "rint", "trunc", "exp", "sin", "log", "round"]
+EXTREMES = ["minimum", "maximum", "minimum_nan", "maximum_nan"]
+BINARY_LIBM = ["pow", "copysign", "fmod"]
 
 
 def typed(element: Type, template: str, *holes: Node | str | int) -> Node:
@@ -66,17 +69,16 @@ def helper_call(scope: Scope, element: Type) -> Node:
 
 def tile_read(scope: Scope, tile: Tile) -> Node:
     """Mostly the lane's own element; a neighbour's must stop fusion and forwarding."""
-    dice, text = scope.builder, scope.element(tile)
-    lane = scope.lane_on(tile.axes[-1])
-    if not lane or dice.chance(0.85):
-        return typed(tile.type, text)
-    other = dice.choice(["{0} - 1 - {1}", "({1} + 1) % {0}", "0", "{1} / 2", "{1} > 0 ? {1} - 1 : 0"])
-    return typed(tile.type, f"{text[:text.rindex('[')]}[{other.format(lane.axis.extent, lane.name)}]")
+    dice, extent = scope.builder, tile.axes[-1].extent
+    others = [f"{extent} - 1 - {{}}", f"({{}} + 1) % {extent}", *EARLIER_LANES]
+    return typed(tile.type, scope.element(tile, "{}" if dice.chance(0.85) else dice.choice(others)))
 
 
-def convert(node: Node, source: Type, target: Type) -> Node:
+def convert(dice: Builder, node: Node, source: Type, target: Type) -> Node:
     if source == target:
         return node
+    if not target.is_real and dice.chance(0.2):
+        return typed(target, "tl_saturate({}, {})", target.name, node)
     if source.is_real and not target.is_real:
         return typed(target, "({})tl_clamp({}, {}, 120)", target.name, node, -120 if target.kind == "SIGNED" else 0)
     return typed(target, "({}){}", target.name, node)
@@ -87,18 +89,22 @@ def leaf(scope: Scope, element: Type) -> Node:
 
     def from_variable() -> Node:
         source, name = dice.choice(scope.values[-3:])
-        return convert(typed(source, name), source, element)
+        return convert(dice, typed(source, name), source, element)
 
     def from_tile() -> Node:
         tile = dice.choice(tiles[-3:])
-        return convert(tile_read(scope, tile), tile.type, element)
+        return convert(dice, tile_read(scope, tile), tile.type, element)
 
     def from_other_type() -> Node:
         source = dice.any_type()
-        return convert(load(scope, source), source, element)
+        return convert(dice, load(scope, source), source, element)
+
+    def from_booleans() -> Node:
+        return typed(element, "({}){}[{}]", element.name, dice.source(BOOL, "FLAGS").use, index(scope))
 
     return dice.one_of(
         (6, lambda: load(scope, element)),
+        (0.3, from_booleans),
         (4, from_other_type),
         (8 * bool(scope.values), from_variable),
         (20 * bool(tiles), from_tile),
@@ -119,6 +125,9 @@ def real_operation(scope: Scope, element: Type, left: Node, right: Node) -> Node
         (1.5 * inexact, lambda: typed(element, "({} / {})", left, right)),
         (0.7 * inexact, lambda: typed(element, "{}{}({})", dice.choice(LIBM), suffix, left)),
         (1.5 * inexact, lambda: typed(element, "tl_{}(({}){})", dice.choice(MATHS), element.name, left)),
+        (0.3 * inexact, lambda: typed(element, "{}{}({}, {})", dice.choice(BINARY_LIBM), suffix, left, right)),
+        (0.2 * inexact, lambda: typed(element, "tl_pow(({}){}, ({}){})", element.name, left, element.name, right)),
+        (0.3, lambda: typed(element, "tl_fma(({}){}, {}, {})", element.name, left, right, constant(scope, element))),
     )
 
 
@@ -137,6 +146,8 @@ def integer_operation(scope: Scope, element: Type, left: Node, right: Node) -> N
         (1, lambda: typed(element, "(({} * {} + 128) >> {})", left, right, dice.choice([7, 8, 15, 16]))),
         (1.5, lambda: typed(element, "tl_clamp({} {} {}, {}, {})", left, dice.choice("+-"), right, low, high)),
         (0.7, lambda: typed(element, "({} > {} ? {} - {} : {} - {})", left, right, left, right, right, left)),
+        (1, lambda: typed(element, "tl_saturate({}, {} {} {})", element.name, left, dice.choice("+-*"), right)),
+        (0.4, lambda: typed(element, "tl_mulhi(({}){}, ({}){})", element.name, left, element.name, right)),
         (0.7, lambda: typed(element, "({}({}){})", dice.choice("~-!"), element.name, left)),
     )
 
@@ -151,5 +162,6 @@ def value(scope: Scope, element: Type, depth: int = 2) -> Node:
         (10, lambda: operation(scope, element, left, right)),
         (1, lambda: typed(element, "({} ? {} : {})", condition(scope), left, right)),
         (1, lambda: typed(element, "({} {} {} ? {} : {})", left, dice.choice(COMPARISONS), right, left, right)),
+        (0.6, lambda: typed(element, "tl_{}({}, {})", dice.choice(EXTREMES), left, right)),
         (0.4, lambda: typed(element, "({})({} {} {})", element.name, left, dice.choice(COMPARISONS), right)),
     )
