@@ -69,6 +69,7 @@ Loop *open_copy(Rewriter *rewriter, const Loop *loop, Node *begin, Node *end) {
   copy->is_lane = loop->is_lane;
   copy->is_independent = loop->is_independent;
   copy->is_fallback = loop->is_fallback;
+  copy->is_rare = loop->is_rare;
   copy->is_short = rewrite(rewriter, loop->is_short);
   copy->source = loop->source;
   replace(rewriter, loop->counter, copy->counter);

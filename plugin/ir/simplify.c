@@ -280,6 +280,7 @@ static Node *simplify(const Node *node) {
   case OP_SELECT: return simplify_select(operands[0], operands[1], operands[2]);
   case OP_OFFSET: return simplify_offset(operands[0], operands[1]);
   case OP_EXTRACT: return simplify_extract(node, operands[0]);
+  case OP_OPAQUE: return NULL;
   case OP_BUILD: return node->count == 1 ? operands[0] : NULL;
   case OP_ANY: return is_constant_mask(operands[0]) ? operands[0]->operands[0] : NULL;
   default: break;

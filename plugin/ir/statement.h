@@ -43,6 +43,7 @@ typedef struct {
   bool is_lane;        /* its iterations are lanes, to be run in vectors */
   bool is_independent; /* accesses overlap only at one address, where the counters in it agree */
   bool is_fallback;    /* it runs only when a run-time test fails */
+  bool is_rare;        /* it seldom runs, or only when it is long, so nothing is prepared for it in advance */
   Node *is_short;      /* null, or when it should take steps of one register only */
   const void *source;  /* the host's loop, as long as this one has the same iterations */
 } Loop;

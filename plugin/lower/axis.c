@@ -50,6 +50,7 @@ void lower_axis(const Statement *statement, const Surroundings *surroundings, Bl
   normalise_masks(&lowering);
   name_masks(lowering.current->loop);
   trim(&lowering);
+  lowering.are_apart = test_before_surroundings(lowering.current->loop, surroundings);
   for (int round = 0; round < HOISTING_ROUNDS; round++) {
     bool has_changed = hoist_loads(&lowering, true);
     if (!(promote_accumulators(&lowering, true) || has_changed)) break;
@@ -58,7 +59,7 @@ void lower_axis(const Statement *statement, const Surroundings *surroundings, Bl
   }
   Surroundings around = *surroundings;
   around.longest = lowering.current->loop->end;
-  around.are_apart = test_before_surroundings(lowering.current->loop, surroundings);
+  around.are_apart = lowering.are_apart ?: test_before_surroundings(lowering.current->loop, surroundings);
   Block code = {0};
   if (try_strategy(lower_unfolded, lowering.current, &around, &code)) lower_in_runs(lowering.current, &around, &code);
   finish_lowering(&lowering, code, out);

@@ -34,16 +34,25 @@ static Block stores_that_may_change(const Loop *loop, const Statement *load, Blo
   return stores;
 }
 
-/* The condition that the access shares no byte with any of the others, or null. */
-static Node *is_apart_from(Box *box, const Statement *access, Block others) {
-  Node *condition = truth(true);
+typedef struct {
+  Node *within_bases, *between_bases;
+} Separation;
+
+/* Adds the condition that the access shares no byte with any of the others, or returns false. */
+static bool separate(Separation *separation, Box *box, const Statement *access, Block others) {
   FOR_EACH(other, others) {
     Node *apart = other->result || other->value ? are_apart(box, access, other) : NULL;
-    if (!apart) return NULL;
-    condition = both(condition, apart);
+    if (!apart || is_false(apart)) return false;
+    Node **kind =
+        base_of(access->address) == base_of(other->address) ? &separation->within_bases : &separation->between_bases;
+    *kind = both(*kind, both(box->condition, apart));
   }
-  condition = both(box->condition, condition);
-  return is_false(condition) ? NULL : condition;
+  return true;
+}
+
+static void require_separation(Lowering *lowering, Separation separation) {
+  Node *between_bases = unless_settled(lowering->are_apart, separation.between_bases, &lowering->before);
+  require(lowering, either(both(separation.within_bases, between_bases), negation(is_entered(lowering))));
 }
 
 typedef struct {
@@ -108,17 +117,15 @@ bool hoist_loads(Lowering *lowering, bool may_test) {
   if (hoisting.hoisted.count == 0) return false;
   Loop *loop = with_body(lowering->current->loop, hoisting.kept);
   Box *box = hoisting.tested.count ? box_of_loop(loop) : NULL;
-  Node *condition = truth(true);
-  FOR_EACH(load, hoisting.tested) {
-    Node *apart = is_apart_from(box, load, stores_that_may_change(loop, load, effects));
-    if (!apart) return hoist_loads(lowering, false);
-    condition = both(condition, apart);
-  }
+  Separation separation = {truth(true), truth(true)};
+  FOR_EACH(load, hoisting.tested)
+    if (!separate(&separation, box, load, stores_that_may_change(loop, load, effects)))
+      return hoist_loads(lowering, false);
   FOR_EACH(load, hoisting.hoisted)
     if (load->site && loop->is_lane && !load->is_unreported) load->site->remark = "uniform, mask: none, hoisted";
-  Node *is_empty = negation(is_entered(lowering));
+
   emit_all(&lowering->before, hoisting.hoisted, truth(true));
-  require(lowering, either(condition, is_empty));
+  require_separation(lowering, separation);
   set_loop(lowering, loop);
   return true;
 }
@@ -200,9 +207,9 @@ static bool promote_one(Lowering *lowering, bool may_test) {
         !find_accumulator(lowering->current, store, scope, &accumulator))
       continue;
     if (accumulator.others.count && !may_test) continue;
-    Node *apart = is_apart_from(box_of_loop(loop), store, accumulator.others);
-    if (!apart) continue;
-    require(lowering, either(apart, negation(is_entered(lowering))));
+    Separation separation = {truth(true), truth(true)};
+    if (!separate(&separation, box_of_loop(loop), store, accumulator.others)) continue;
+    require_separation(lowering, separation);
     promote(lowering, &accumulator);
     return true;
   }

@@ -12,6 +12,7 @@ typedef struct {
   Statement *current;
   Block before, after; /* `before` carries its own guards; `after` runs under the condition */
   Node *condition;     /* where it fails, the original runs instead */
+  Node *are_apart;     /* null, or a test from outside the loops that settles overlap between different pointers */
   Node **results;      /* the original's results, where the condition holds */
 } Lowering;
 
@@ -57,7 +58,7 @@ Box *box_of_surroundings(const Surroundings *surroundings, int depth, const Loop
 enum { CACHE_LINE = 64 };
 
 /* Output of a nest that moves this much has left the last-level cache before anyone reads it. */
-enum { UNCACHED_BYTES = 24 << 20 };
+enum { UNCACHED_BYTES = 14 << 20 };
 
 /* traffic.c: whether the lane loop and those around it move more than so many bytes. Known before them all. */
 Node *moves_more_than(int64_t bytes, const Loop *lanes, Node *longest, const Surroundings *surroundings);

@@ -22,6 +22,7 @@ static void place_run(Placer *placer, Run run);
 static Nest *open_nest(Placer *placer, Nest nest) {
   nest.outer = placer->nest;
   nest.depth = nest.outer ? nest.outer->depth + 1 : 0;
+  nest.rare = nest.outer ? nest.outer->rare : NULL;
   placer->nest = NEW(Nest);
   *placer->nest = nest;
   return placer->nest;
@@ -97,19 +98,20 @@ static void place_loop(Placer *placer, const Loop *loop) {
     define(placer, loop->carried.items[at]->result, results.items[at], loop->carried.items[at]->initial);
 }
 
-/* Whether the run's last tested condition is the one that picks a fallback. */
-static bool is_fallback(Run run) {
+/* Whether the run's last tested condition is the one that picks a rare loop. */
+static bool is_unlikely(Run run) {
   for (int at = 0; at < run.count; at++)
-    if (!run.items[at].statement->loop || !run.items[at].statement->loop->is_fallback) return false;
+    if (!is_rare(run.items[at].statement)) return false;
   return conjuncts(run.items[0].statement->guard).count == run.level;
 }
 
 static void place_branch(Placer *placer, Run run) {
   Instruction *branch = new_instruction(placer, BRANCH, NULL);
   branch->condition = value_of(placer, run.items[0].conditions.items[run.level - 1]);
-  branch->is_unlikely = is_fallback(run);
+  branch->is_unlikely = is_unlikely(run);
   int end = end_of(&placer->timeline, run.items[run.count - 1].statement);
-  const Nest *taken = open_nest(placer, (Nest){.end = end, .is_sealed = branch->is_unlikely});
+  Nest *taken = open_nest(placer, (Nest){.end = end, .is_sealed = branch->is_unlikely});
+  if (branch->is_unlikely) taken->rare = taken;
   place_run(placer, run);
   LIST(Definition *) live = {0};
   FOR_EACH(definition, taken->definitions) {

@@ -15,10 +15,11 @@ typedef struct {
 typedef struct Nest Nest;
 struct Nest {
   Nest *outer;
+  Nest *rare; /* the innermost unlikely arm that it is, or is in; or null */
   int depth;
   int end; /* the time at which it is over */
   bool is_loop, is_closed;
-  bool is_sealed; /* it seldom runs, so nothing moves out of it */
+  bool is_sealed; /* nothing moves out of it */
   Code code;
   LIST(Definition *) definitions;
 };

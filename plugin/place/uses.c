@@ -21,7 +21,8 @@ static int number(Timeline *timeline, Block block, int time) {
 /* Scalar work with a long latency, such as the end of a fold and the root that follows it. */
 static bool is_slow(const Node *node) {
   return node->count && !is_vector(node->type) &&
-         (node->type.kind == KIND_FLOAT || node->op == OP_EXTRACT || node->op == OP_DIVIDE || node->op == OP_REMAINDER);
+         (node->type.kind == KIND_FLOAT || node->op == OP_EXTRACT || node->op == OP_OPAQUE || node->op == OP_DIVIDE ||
+          node->op == OP_REMAINDER);
 }
 
 static int later(int first, int second) { return first > second ? first : second; }
@@ -43,7 +44,7 @@ static void note_block(Timeline *timeline, Block block, bool is_likely) {
   for (int at = block.count; at--;) {
     const Statement *statement = block.items[at];
     const Loop *loop = statement->loop;
-    bool runs_often = is_likely && !(loop && loop->is_fallback);
+    bool runs_often = is_likely && !is_rare(statement);
     int time = end_of(timeline, statement);
     /* Wherever a loop is skipped, its initial values stand for its results. */
     if (loop)

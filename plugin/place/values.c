@@ -4,10 +4,17 @@
 #include "ir/target.h"
 #include "place/placer.h"
 
-typedef struct {
+typedef struct Place {
   Instruction *instruction;
   Nest *nest;
+  const struct Place *outer; /* of the same node, for when this one's nest is closed */
 } Place;
+
+static const Place *known_place(const Placer *placer, const Node *node) {
+  const Place *place = map_get(&placer->places, node);
+  while (place && place->nest->is_closed) place = place->outer;
+  return place;
+}
 
 Instruction *new_instruction(const Placer *placer, InstructionKind kind, const Node *node) {
   Instruction *instruction = NEW(Instruction);
@@ -24,7 +31,7 @@ Instruction *new_merge(const Placer *placer, const Node *node, Instruction *firs
 
 static const Place *record(Placer *placer, const Node *node, Place place) {
   Place *kept = NEW(Place);
-  *kept = place;
+  *kept = (Place){place.instruction, place.nest, known_place(placer, node)};
   map_put(&placer->places, node, kept);
   return kept;
 }
@@ -34,11 +41,6 @@ void define(Placer *placer, Node *variable, Instruction *instruction, Node *othe
   *definition = (Definition){variable, otherwise};
   PUSH(placer->nest->definitions, definition);
   record(placer, variable, (Place){instruction, placer->nest});
-}
-
-static const Place *known_place(const Placer *placer, const Node *node) {
-  const Place *place = map_get(&placer->places, node);
-  return place && !place->nest->is_closed ? place : NULL;
 }
 
 static Nest *home_of(Placer *placer, const Node *node, int operand_depth) {
@@ -74,8 +76,22 @@ static int64_t alignment_for(const Node *leaf) {
   return bytes & -bytes;
 }
 
+/* Rare code starts its index arithmetic again from values that it hides. The compiler would otherwise keep parts of it
+   up to date in the loops around, and compute others before them. Returns null for what is to be computed again. */
+static const Place *seen_from_rare_code(Placer *placer, Node *node, const Place *place) {
+  bool is_index = is_scalar_integer(node->type) || node->type.kind == KIND_POINTER;
+  if (!is_index || is_constant(node) || node->object || node->op == OP_SCRATCH) return place;
+  if (node->op == OP_ADD || node->op == OP_SUBTRACT || node->op == OP_MULTIPLY || node->op == OP_OFFSET) return NULL;
+  Instruction *hidden = new_instruction(placer, COMPUTE, unary(OP_OPAQUE, node));
+  PUSH(hidden->operands, place->instruction);
+  PUSH(placer->nest->rare->code, hidden);
+  return record(placer, node, (Place){hidden, placer->nest->rare});
+}
+
 static const Place *place_of(Placer *placer, Node *node) {
   const Place *known = known_place(placer, node);
+  if (known && placer->nest->rare && known->nest->depth < placer->nest->rare->depth)
+    known = seen_from_rare_code(placer, node, known);
   if (known) return known;
   Instruction *instruction = new_instruction(placer, COMPUTE, node);
   int depth = 0;
@@ -90,7 +106,8 @@ static const Place *place_of(Placer *placer, Node *node) {
       (is_vector(node->type) || node->type.kind == KIND_FLOAT))
     return record(placer, node, (Place){select_by_branch(placer, instruction), home});
   PUSH(home->code, instruction);
-  return record(placer, node, (Place){instruction, home});
+  record(placer, node, (Place){instruction, home});
+  return place_of(placer, node);
 }
 
 Instruction *value_of(Placer *placer, Node *node) { return node ? place_of(placer, node)->instruction : NULL; }

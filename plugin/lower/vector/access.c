@@ -6,7 +6,17 @@
 /* Where the target has no masked access, a register of more lanes than this goes through a loop. */
 enum { MAX_UNROLLED_LANES = 8 };
 
-Node *first_address(Step *step, const Statement *access) { return value_in_lane(step, access->address, 0); }
+/* All the phases of a loop index from one hidden origin. The compiler would set up pointers for each of them anew. */
+Node *first_address(Step *step, const Statement *access) {
+  Walk walk = access->kind == PREFETCH ? (Walk){0} : plan_walk(step->plan, access);
+  Node *base = base_of(access->address);
+  if (!walk.origin || !walk.origin->newest || depends(step->plan->scope, walk.origin) || base->object)
+    return value_in_lane(step, access->address, 0);
+  Form offset = *form_of(offset_of(walk.origin));
+  Node *ahead = plus(multiply(step->first, uniform_value(step, walk.stride)), offset.constant);
+  offset.constant = 0;
+  return displace(unary(OP_OPAQUE, uniform_value(step, displace(base, form_node(&offset)))), canonical(ahead));
+}
 
 static Node *reversed(Node *vector) {
   int wanted[MAX_REGISTER_LANES];

@@ -29,7 +29,8 @@ typedef struct {
   Node *begin, *end;
   Node *limit; /* null for the interior */
   bool runs_once;
-  bool is_far; /* its data comes from beyond the cache */
+  bool is_far;   /* its data comes from beyond the cache */
+  Node *only_if; /* null, or a condition that only long runs meet */
 } Phase;
 
 static bool only_copies(const Plan *plan) {
@@ -57,10 +58,11 @@ static Lanes *close_state(const Plan *plan, Loop *loop, const Lanes *next) {
   return results;
 }
 
-static void emit_phase(Driver *driver, Phase phase) {
+/* Returns where it stopped. */
+static Node *emit_phase(Driver *driver, Phase phase) {
   const Plan *plan = driver->plan;
   Node *runs = less(phase.begin, phase.end);
-  if (is_false(runs)) return;
+  if (is_false(runs)) return phase.begin;
   Loop *loop = new_loop(phase.begin, phase.end);
   loop->step = phase.lanes;
   loop->again = truth(!phase.runs_once);
@@ -78,12 +80,16 @@ static void emit_phase(Driver *driver, Phase phase) {
   widen_block(&step, plan->loop->body);
   if (!phase.limit && only_copies(plan)) emit(&loop->body, BARRIER, NULL, truth(true));
   Lanes *state = leave_state(plan, close_state(plan, loop, next_state(&step)), phase.lanes);
-  emit_loop(driver->out, NULL, phase.is_far ? driver->streaming.applies : truth(true), loop);
+  Carried *position = add_carried(loop, phase.begin);
+  position->next = phase.end;
+  loop->is_rare = phase.only_if;
+  emit_loop(driver->out, NULL, phase.only_if ?: truth(true), loop);
   /* Short rows then pay nothing for folding the wide registers. */
   for (int at = 0; at < 2 * plan->roles.count && phase.lanes > plan->narrow; at++)
     for (int part = 0; part < state[at].count && part_type(state[at]).kind != KIND_BOOL; part++)
       state[at].items[part] = choose(runs, state[at].items[part], driver->state[at].items[part]);
   driver->state = state;
+  return position->result;
 }
 
 static Node *round_down(Node *begin, Node *end, int lanes) {
@@ -130,11 +136,10 @@ static void emit_edge(Driver *driver, Node *begin, Node *end) {
 static Node *emit_interior(Driver *driver, Node *begin) {
   const Plan *plan = driver->plan;
   Node *end = choose(driver->interior.exists, maximum(driver->interior.end, begin), begin);
-  if (!is_false(driver->streaming.applies)) {
-    Node *far_end = round_down(begin, end, driver->streaming.lanes);
-    emit_phase(driver, (Phase){driver->streaming.lanes, begin, far_end, .is_far = true});
-    begin = choose(driver->streaming.applies, far_end, begin);
-  }
+  const Streaming *far = &driver->streaming;
+  if (!is_false(far->applies))
+    begin = emit_phase(driver, (Phase){far->lanes, begin, round_down(begin, end, far->lanes), .is_far = true,
+                                       .only_if = far->applies});
   Node *wide_end = round_down(begin, end, plan->wide), *narrow_end = round_down(begin, end, plan->narrow);
   if (plan->loop->is_short && plan->wide > plan->narrow && !has_wide_edges(plan))
     wide_end = choose(plan->loop->is_short, begin, wide_end);
@@ -144,28 +149,38 @@ static Node *emit_interior(Driver *driver, Node *begin) {
   return narrow_end;
 }
 
+static Node *repays_alignment(const Driver *driver) {
+  int bytes = access_bytes(driver->aligned);
+  Node *least = choose(driver->streaming.applies, index_constant(STREAMED_RUN_BYTES / bytes),
+                       index_constant(ALIGNED_RUN_BYTES / bytes));
+  return at_most(least, subtract(driver->plan->loop->end, driver->plan->loop->begin));
+}
+
+/* The first lane from `start` on at which the store is aligned. */
+static Node *aligned_lane(const Driver *driver, Node *start) {
+  const Plan *plan = driver->plan;
+  int bytes = access_bytes(driver->aligned);
+  Node *address = to_index(substitute(driver->aligned->address, plan->loop->counter, start));
+  Node *gap = binary(OP_AND, unary(OP_NEGATE, address), index_constant(plan->narrow * bytes - 1));
+  return add(start, floor_divide(gap, bytes));
+}
+
 static Node *head_end(const Driver *driver) {
   const Plan *plan = driver->plan;
   Node *begin = plan->loop->begin, *end = plan->loop->end, *start = minimum(driver->interior.begin, end);
   Node *stop = round_down(begin, plus(start, plan->narrow - 1), plan->narrow);
-  if (driver->aligned) {
-    int bytes = access_bytes(driver->aligned);
-    Node *address = to_index(substitute(driver->aligned->address, plan->loop->counter, start));
-    Node *gap = binary(OP_AND, unary(OP_NEGATE, address), index_constant(plan->narrow * bytes - 1));
-    Node *is_long = less(index_constant(ALIGNED_RUN_BYTES / bytes - 1), subtract(end, begin));
-    is_long = either(is_long, both(driver->streaming.applies,
-                                   less(index_constant(STREAMED_RUN_BYTES / bytes - 1), subtract(end, begin))));
-    stop = choose(is_long, add(start, floor_divide(gap, bytes)), stop);
-  }
-  return minimum(stop, end);
+  return minimum(driver->aligned ? choose(repays_alignment(driver), aligned_lane(driver, start), stop) : stop, end);
 }
 
 static void emit_phases(Driver *driver) {
   const Plan *plan = driver->plan;
   Node *begin = plan->loop->begin, *end = plan->loop->end, *stop = head_end(driver);
   if (driver->interior.begin == begin) {
-    if (driver->aligned) emit_phase(driver, (Phase){plan->narrow, begin, stop, stop, true});
-    emit_edge(driver, emit_interior(driver, driver->aligned ? stop : begin), end);
+    if (driver->aligned) {
+      stop = aligned_lane(driver, begin);
+      begin = emit_phase(driver, (Phase){plan->narrow, begin, stop, stop, true, .only_if = repays_alignment(driver)});
+    }
+    emit_edge(driver, emit_interior(driver, begin), end);
     return;
   }
   Block *out = driver->out;
