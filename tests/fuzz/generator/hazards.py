@@ -51,15 +51,22 @@ def watched_total(scope: Scope, axes: Sequence[Axis]) -> list[Node]:
 
 
 def tile_of_the_last_trip(scope: Scope, axes: Sequence[Axis]) -> list[Node]:
-    """A trip reads what the one before left in a tile, across a call that ends the region."""
+    """A trip reads more and more of what the one before left in a tile, across a call that ends the region."""
     dice, element = scope.builder, scope.builder.any_type()
-    tile, seen = Tile(dice.name("t"), "value", element, tuple(axes)), dice.name("r")
+    tile, trips, width = Tile(dice.name("t"), "value", element, tuple(axes)), dice.name("r"), dice.name("v")
+
+    def read(inner: Scope) -> list[Node]:
+        copy = store_value(inner, element, typed(element, inner.element(tile)))
+        return [compound("if ({} < {})", dice.choice(inner.lanes).name, width, body=[copy])]
+
+    def write(inner: Scope) -> list[Node]:
+        return [statement("{} = {};", inner.element(tile), value(inner, element, 0))]
 
     def trip(inner: Scope) -> list[Node]:
-        read = compound("if ({})", fixed("hidden({}++)", seen), body=[store_tile(inner.inner(), tile)])
-        return [read, nest(inner, axes, lambda at: [statement("{} = {};", at.element(tile), value(at, element, 1))])]
+        start = statement("int ${} = hidden({} * {}++);", width, dice.choice([1, 7, 20]), trips)
+        return [start, nest(inner, axes, read), nest(inner, axes, write)]
 
-    return [declare_tile(tile, False), statement("int ${} = 0;", seen), plain_loop(scope, trip)]
+    return [declare_tile(tile, False), statement("int ${} = 0;", trips), plain_loop(scope, trip)]
 
 
 def tile_of_one_trip(scope: Scope, axes: Sequence[Axis]) -> list[Node]:
@@ -121,12 +128,13 @@ def small_object(scope: Scope) -> list[Node]:
     """Masked lanes reach an array that is shorter than a vector, between accesses that name it."""
     dice, element = scope.builder, scope.builder.any_type()
     array, alias, total, lane, size = *(dice.name(letter) for letter in "tqri"), dice.randint(2, 5)
-    live = fixed("{} < (int){}", lane, fixed(str(dice.scalar("EXTENT", size))))
+    live = fixed("{} < (int){}", lane, str(dice.scalar("EXTENT", size)))
     storing = statement("tl_store({} + {}, {} + 7, {});", alias, lane, lane, live)
     loading = statement("tl_reduce_add({}, tl_load({} + {}, {}));", total, alias, lane, live)
     return [
-        statement("{} ${}[{}] = {0}, ${} = 0;", element.name, array, size, total),
-        statement("{} *${} = hidden_pointer({});", element.name, alias, array),
+        statement("{}{} ${}[{}];", dice.choice(["", "static "]), element.name, array, size),
+        statement("{} *${} = hidden_pointer({}), ${} = 0;", element.name, alias, array, total),
+        statement("__builtin_memset({}, 0, sizeof {});", alias, array),
         statement("{}[1] = 5;", array),
         compound("tl_each(${}, {})", lane, dice.choice([8, 16, 32, 64]), body=[dice.choice([storing, loading])]),
         statement("{} += {}[1];\n{}[1] = 0;", total, array, array),
