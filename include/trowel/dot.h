@@ -4,7 +4,7 @@
 
 #include <assert.h>
 
-#include "maths_base.h"
+#include "generic.h"
 
 /* tl_dot(acc, a, b): acc[M][N] += a[M][K] * b[K][N], on arrays of float, of double, or of int8_t into int32_t, where
    sums wrap. `acc` must not overlap an operand. Lengths that only the running program knows are checked by assert. */
@@ -25,14 +25,6 @@
    - Strides count elements between rows and may have any value; nothing need be aligned beyond its type.
    - No element outside the extents is touched, and an extent of zero or less does nothing.
    - An element takes its terms in order of depth, so its bits depend on no other row, column, stride or address. */
-#if defined __GNUC__ && !defined __clang__
-#define TROWEL_DOT_ENTRY static inline __attribute__((__noipa__, __nothrow__, __unused__))
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wattributes" /* `inline` is there so that -O0 drops an unused function. */
-#else
-#define TROWEL_DOT_ENTRY static inline __attribute__((__noinline__, __nothrow__, __unused__))
-#endif
-
 #if defined __GNUC__ && !defined __TINYC__
 #include "dot_kernel.h"
 #define TROWEL_DOT_BODY(kind, sum, term)                                                       \
@@ -46,26 +38,28 @@
       for (tl_index j = 0; j < columns; j++) acc[i * acc_stride + j] += (sum)(a[i * a_stride + k] * b[k * b_stride + j])
 #endif
 
-TROWEL_DOT_ENTRY void trowel_dot_float(tl_index rows, tl_index columns, tl_index depth, float *acc, tl_index acc_stride,
-                                       const float *a, tl_index a_stride, const float *b, tl_index b_stride) {
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wattributes"
+
+TROWEL_OUT_OF_LINE void trowel_dot_float(tl_index rows, tl_index columns, tl_index depth, float *acc,
+                                         tl_index acc_stride, const float *a, tl_index a_stride, const float *b,
+                                         tl_index b_stride) {
   TROWEL_DOT_BODY(TROWEL_DOT_FLOAT, float, float);
 }
 
-TROWEL_DOT_ENTRY void trowel_dot_double(tl_index rows, tl_index columns, tl_index depth, double *acc,
-                                        tl_index acc_stride, const double *a, tl_index a_stride, const double *b,
-                                        tl_index b_stride) {
+TROWEL_OUT_OF_LINE void trowel_dot_double(tl_index rows, tl_index columns, tl_index depth, double *acc,
+                                          tl_index acc_stride, const double *a, tl_index a_stride, const double *b,
+                                          tl_index b_stride) {
   TROWEL_DOT_BODY(TROWEL_DOT_DOUBLE, double, double);
 }
 
-TROWEL_DOT_ENTRY void trowel_dot_int8(tl_index rows, tl_index columns, tl_index depth, int32_t *acc,
-                                      tl_index acc_stride, const int8_t *a, tl_index a_stride, const int8_t *b,
-                                      tl_index b_stride) {
+TROWEL_OUT_OF_LINE void trowel_dot_int8(tl_index rows, tl_index columns, tl_index depth, int32_t *acc,
+                                        tl_index acc_stride, const int8_t *a, tl_index a_stride, const int8_t *b,
+                                        tl_index b_stride) {
   TROWEL_DOT_BODY(TROWEL_DOT_INT8, uint32_t, int8_t);
 }
 
-#if defined __GNUC__ && !defined __clang__
 #pragma GCC diagnostic pop
-#endif
 
 #define TROWEL_DOT_TYPES "tl_dot multiplies float into float, double into double, or int8_t into int32_t"
 #define TROWEL_DOT_SHAPES "tl_dot needs the shapes acc[M][N], a[M][K] and b[K][N]"
@@ -77,13 +71,13 @@ template <typename Sum, typename Left, typename Right, size_t Rows, size_t Colum
 TROWEL_INLINE void trowel_dot_arrays(Sum (&acc)[Rows][Columns], const Left (&a)[LeftRows][Depth],
                                      const Right (&b)[RightRows][RightColumns]) {
   static_assert(LeftRows == Rows && RightRows == Depth && RightColumns == Columns, TROWEL_DOT_SHAPES);
-  static_assert(trowel_is_same<Left, Right>, TROWEL_DOT_TYPES);
-  if constexpr (trowel_is_same<Sum, float> && trowel_is_same<Left, float>) {
+  static_assert(trowel_is<Left, Right>, TROWEL_DOT_TYPES);
+  if constexpr (trowel_is<Sum, float> && trowel_is<Left, float>) {
     trowel_dot_float(Rows, Columns, Depth, acc[0], Columns, a[0], Depth, b[0], Columns);
-  } else if constexpr (trowel_is_same<Sum, double> && trowel_is_same<Left, double>) {
+  } else if constexpr (trowel_is<Sum, double> && trowel_is<Left, double>) {
     trowel_dot_double(Rows, Columns, Depth, acc[0], Columns, a[0], Depth, b[0], Columns);
   } else {
-    static_assert(trowel_is_same<Sum, int32_t> && trowel_is_same<Left, int8_t>, TROWEL_DOT_TYPES);
+    static_assert(trowel_is<Sum, int32_t> && trowel_is<Left, int8_t>, TROWEL_DOT_TYPES);
     trowel_dot_int8(Rows, Columns, Depth, acc[0], Columns, a[0], Depth, b[0], Columns);
   }
 }

@@ -4,7 +4,7 @@
 #ifndef TROWEL_DOT_VECTOR_H
 #define TROWEL_DOT_VECTOR_H
 
-#include "base.h"
+#include "generic.h"
 
 typedef enum { TROWEL_DOT_FLOAT, TROWEL_DOT_DOUBLE, TROWEL_DOT_INT8 } trowel_dot_kind;
 
@@ -76,6 +76,14 @@ typedef TROWEL_VECTOR_OF(uint64_t) trowel_long_words;
 #define TROWEL_FUSE(instruction, sum, a, b) \
   __asm__(instruction : "+" TROWEL_REGISTER(sum) : TROWEL_REGISTER(a), TROWEL_REGISTER(b))
 
+/* Has a vector formed here and once. GCC would load it afresh for each use, or put off an addition and spill. */
+TROWEL_INLINE trowel_words trowel_in_register(trowel_words vector) {
+#ifdef TROWEL_REGISTER
+  __asm__("" : "+" TROWEL_REGISTER(vector));
+#endif
+  return vector;
+}
+
 TROWEL_INLINE trowel_words trowel_multiply_add_words(trowel_words sum, trowel_words a, trowel_words b) {
 #if defined TROWEL_FUSE_BYTES
   TROWEL_FUSE(TROWEL_FUSE_BYTES, sum, a, b);
@@ -83,12 +91,12 @@ TROWEL_INLINE trowel_words trowel_multiply_add_words(trowel_words sum, trowel_wo
 #elif defined __AVX__
   trowel_words pairs;
   __asm__(TROWEL_X86("vpmaddwd") : "=" TROWEL_REGISTER(pairs) : TROWEL_REGISTER(a), TROWEL_REGISTER(b));
-  return sum + pairs;
+  return trowel_in_register(sum + pairs);
 #elif defined __SSE2__
   typedef TROWEL_VECTOR_OF(short) shorts;
-  return sum + (trowel_words)__builtin_ia32_pmaddwd128((shorts)a, (shorts)b);
+  return trowel_in_register(sum + (trowel_words)__builtin_ia32_pmaddwd128((shorts)a, (shorts)b));
 #else
-  return sum + a * b;
+  return trowel_in_register(sum + a * b);
 #endif
 }
 
@@ -99,8 +107,9 @@ TROWEL_INLINE trowel_words trowel_multiply_add(trowel_dot_kind kind, trowel_word
   if (kind == TROWEL_DOT_DOUBLE) TROWEL_FUSE(TROWEL_FUSE_DOUBLES, sum, a, b);
   return sum;
 #else
-  if (kind == TROWEL_DOT_FLOAT) return (trowel_words)((trowel_floats)sum + (trowel_floats)a * (trowel_floats)b);
-  return (trowel_words)((trowel_doubles)sum + (trowel_doubles)a * (trowel_doubles)b);
+  if (kind == TROWEL_DOT_FLOAT) sum = (trowel_words)((trowel_floats)sum + (trowel_floats)a * (trowel_floats)b);
+  if (kind == TROWEL_DOT_DOUBLE) sum = (trowel_words)((trowel_doubles)sum + (trowel_doubles)a * (trowel_doubles)b);
+  return trowel_in_register(sum);
 #endif
 }
 
@@ -122,14 +131,6 @@ TROWEL_INLINE trowel_words trowel_broadcast(trowel_dot_kind kind, const char *fr
 TROWEL_INLINE trowel_words trowel_load_vector(const char *from) {
   trowel_words vector;
   __builtin_memcpy(&vector, from, sizeof vector);
-  return vector;
-}
-
-/* Has a vector formed here and once. GCC would load it afresh for each use, or put off an addition and spill. */
-TROWEL_INLINE trowel_words trowel_in_register(trowel_words vector) {
-#ifdef TROWEL_REGISTER
-  __asm__("" : "+" TROWEL_REGISTER(vector));
-#endif
   return vector;
 }
 
@@ -181,98 +182,6 @@ TROWEL_INLINE void trowel_store_words(char *to, trowel_words vector, int count) 
   if (count > 1) __builtin_memcpy(to + 4, &second, 4);
   if (count > 2) __builtin_memcpy(to + 8, &third, 4);
 #endif
-#endif
-}
-
-#if TROWEL_VECTOR_BYTES == 64
-/* A quad is four words. A vector of quads holds a short piece of each of four rows. */
-typedef uint32_t trowel_quad __attribute__((__vector_size__(16), __aligned__(1), __may_alias__));
-
-TROWEL_INLINE trowel_words trowel_load_quads(const char *from, tl_index stride) {
-  trowel_words quads;
-  __asm__("" : "+r"(from)); /* Or the compiler keeps a pointer for each row, and runs out of registers. */
-  __asm__(
-      "vmovups {%1, %x0|%x0, %1}\n\t"
-      "vinsertf32x4 {$1, %2, %0, %0|%0, %0, %2, 1}\n\t"
-      "vinsertf32x4 {$2, %3, %0, %0|%0, %0, %3, 2}\n\t"
-      "vinsertf32x4 {$3, %4, %0, %0|%0, %0, %4, 3}"
-      : "=v"(quads)
-      : "m"(*(const trowel_quad *)from), "m"(*(const trowel_quad *)(from + stride)),
-        "m"(*(const trowel_quad *)(from + 2 * stride)), "m"(*(const trowel_quad *)(from + 3 * stride)));
-  return quads;
-}
-
-/* Where a vector starts if its quad `index` is at `quad`. */
-TROWEL_INLINE int *trowel_vector_around(const char *quad, int index) {
-  return (int *)((uintptr_t)quad - (size_t)index * sizeof(trowel_quad));
-}
-
-/* Loads the first `count` words of each quad, and zeros the rest. */
-TROWEL_INLINE trowel_words trowel_load_short_quads(const char *from, tl_index stride, int count) {
-  trowel_ints quads = {0};
-  TROWEL_UNROLL for (int i = 0; i < 4; i++) {
-    const uint16_t mask = (uint16_t)(trowel_first_words(count) << 4 * i);
-    quads = __builtin_ia32_loaddqusi512_mask(trowel_vector_around(from + i * stride, i), quads, mask);
-  }
-  return (trowel_words)quads;
-}
-
-TROWEL_INLINE void trowel_store_short_quads(char *to, tl_index stride, trowel_words quads, int count) {
-  TROWEL_UNROLL for (int i = 0; i < 4; i++) {
-    const uint16_t mask = (uint16_t)(trowel_first_words(count) << 4 * i);
-    __builtin_ia32_storedqusi512_mask(trowel_vector_around(to + i * stride, i), (trowel_ints)quads, mask);
-  }
-}
-
-TROWEL_INLINE trowel_words trowel_repeat_quad(const char *from) {
-  trowel_words quads;
-  __asm__("vbroadcastf32x4 {%1, %0|%0, %1}" : "=v"(quads) : "m"(*(const trowel_quad *)from));
-  return quads;
-}
-
-#define TROWEL_SHUFFLE_QUADS(quads, order) __asm__(TROWEL_X86("vpshufd") : "=v"(quads) : "v"(quads), "i"(order))
-
-/* Fills each quad with its own lane number `lane`. */
-TROWEL_INLINE trowel_words trowel_broadcast_in_quads(trowel_dot_kind kind, trowel_words quads, int lane) {
-  if (kind == TROWEL_DOT_DOUBLE) {
-    if (lane == 0) TROWEL_SHUFFLE_QUADS(quads, 0x44);
-    if (lane == 1) TROWEL_SHUFFLE_QUADS(quads, 0xee);
-    return quads;
-  }
-  if (lane == 0) TROWEL_SHUFFLE_QUADS(quads, 0x00);
-  if (lane == 1) TROWEL_SHUFFLE_QUADS(quads, 0x55);
-  if (lane == 2) TROWEL_SHUFFLE_QUADS(quads, 0xaa);
-  if (lane == 3) TROWEL_SHUFFLE_QUADS(quads, 0xff);
-  return quads;
-}
-#endif
-
-/* Loads `count` bytes, at least one and at most one a word, and sign-extends each to a word. */
-TROWEL_INLINE trowel_words trowel_load_bytes(const char *from, int count) {
-#if TROWEL_VECTOR_BYTES == 64
-  typedef char bytes __attribute__((__vector_size__(16)));
-#ifdef __clang__
-  const bytes *source = (const bytes *)from;
-#else
-  const char *source = from;
-#endif
-  const bytes zeros = {0}, narrow = __builtin_ia32_loaddquqi128_mask(source, zeros, trowel_first_words(count));
-#elif TROWEL_VECTOR_BYTES == 32
-  uint64_t packed = 0;
-  if (count == TROWEL_VECTOR_WORDS)
-    __builtin_memcpy(&packed, from, sizeof packed);
-  else
-    while (count-- > 0) packed = packed << 8 | (uint8_t)from[count];
-  const uint64_t narrow __attribute__((__vector_size__(16))) = {packed, 0};
-#endif
-#if TROWEL_VECTOR_BYTES > 16
-  trowel_words wide;
-  __asm__("vpmovsxbd {%1, %0|%0, %1}" : "=" TROWEL_REGISTER(wide) : TROWEL_REGISTER(narrow));
-  return wide;
-#else
-  const int8_t *terms = (const int8_t *)from;
-  const trowel_ints wide = {terms[0], count > 1 ? terms[1] : 0, count > 2 ? terms[2] : 0, count > 3 ? terms[3] : 0};
-  return (trowel_words)wide;
 #endif
 }
 

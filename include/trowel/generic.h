@@ -9,6 +9,7 @@
 
 #define TROWEL_NAME TROWEL_JOIN(trowel_, __COUNTER__)
 #define TROWEL_LESSER(a, b) ((a) < (b) ? (a) : (b))
+#define TROWEL_CACHE_LINE 64
 
 /* TROWEL_LET(name, value)         declares a variable of the value's type.
    TROWEL_CONSTANT(name, value)    declares an integer constant.
@@ -136,6 +137,14 @@ static inline void trowel_copy_bytes(void *to, const void *from, size_t size) {
 #define tl_inline static inline __attribute__((__always_inline__))
 #else
 #define tl_inline static inline
+#endif
+
+/* A function that is neither inlined nor cloned. `inline` is there so that -O0 drops an unused one; GCC objects to
+   that under -Wattributes, which the file must turn off. */
+#if defined __GNUC__ && !defined __clang__
+#define TROWEL_OUT_OF_LINE static inline __attribute__((__noipa__, __nothrow__, __unused__))
+#else
+#define TROWEL_OUT_OF_LINE static inline __attribute__((__noinline__, __nothrow__, __unused__))
 #endif
 
 #endif

@@ -51,8 +51,6 @@
     multiple;                                                                 \
   })
 
-#define TROWEL_CACHE_LINE 64
-
 TROWEL_INLINE void trowel_prefetch(const void *start, tl_index size, bool once) {
   for (tl_index at = -(tl_index)((uintptr_t)start % TROWEL_CACHE_LINE); at < size; at += TROWEL_CACHE_LINE) {
     if (once)

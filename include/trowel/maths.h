@@ -40,8 +40,8 @@
 #ifdef __cplusplus
 template <typename Type, auto ForFloat, auto ForDouble, typename... Arguments>
 TROWEL_INLINE auto trowel_call_maths(Arguments... arguments) {
-  static_assert(!trowel_is_same<Type, long double>, TROWEL_MATHS_TYPES);
-  if constexpr (trowel_is_same<Type, float>)
+  static_assert(!trowel_is<Type, long double>, TROWEL_MATHS_TYPES);
+  if constexpr (trowel_is<Type, float>)
     return ForFloat(static_cast<float>(arguments)...);
   else
     return ForDouble(static_cast<double>(arguments)...);

@@ -2,20 +2,13 @@
 #ifndef TROWEL_MATHS_BASE_H
 #define TROWEL_MATHS_BASE_H
 
-#include "base.h"
+#include "generic.h"
 
 #if defined __GNUC__ && !defined __TINYC__
 #define TROWEL_LIBM(name) __builtin_##name
 #else
 #include <math.h>
 #define TROWEL_LIBM(name) name
-#endif
-
-#ifdef __cplusplus
-template <typename Type, typename Other>
-constexpr bool trowel_is_same = false;
-template <typename Type>
-constexpr bool trowel_is_same<Type, Type> = true;
 #endif
 
 /* Does (x + c) - c round as written? Not if the compiler may reassociate, or keeps extra precision. */
