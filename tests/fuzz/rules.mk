@@ -13,9 +13,11 @@ fuzz: $(PLUGIN)
 fuzz-strides: $(PLUGIN)
 	BUILD='$(BUILD)' GCC='$(GCC)' tests/fuzz/sweep --jobs $(FUZZ_JOBS)
 
-# Whether the fuzzer notices each of a list of broken rewrites, and whether the C core is clean under ASan and UBSan.
-.PHONY: fuzz-broken fuzz-sanitized
+# Each fuzzes an altered plugin: `tests/fuzz/altered --help` says how.
+.PHONY: fuzz-broken fuzz-sanitized fuzz-uncached
 fuzz-broken:
 	GCC='$(GCC)' tests/fuzz/altered
 fuzz-sanitized:
 	GCC='$(GCC)' tests/fuzz/altered sanitized --count 500
+fuzz-uncached:
+	GCC='$(GCC)' tests/fuzz/altered uncached --count 1000

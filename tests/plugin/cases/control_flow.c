@@ -46,6 +46,7 @@ KERNEL(break_ends_the_last_axis) {
 }
 GIVES(break_ends_the_last_axis, "y: 100 . / . . / 100 101", .rows = 3, .columns = 2);
 
+// expect: store: contiguous, mask: none.
 KERNEL(break_at_a_bound) {
   tl_each(i, length) {
     if (i >= n) break;
@@ -74,6 +75,7 @@ KERNEL(return_from_a_lane) {
 GIVES(return_from_a_lane, "y: 100 101 . .", .length = 4);
 GIVES(return_from_a_lane, "z: .", .length = 4);
 
+// expect: store: contiguous, mask: none.
 KERNEL(return_between_loops) {
   ELEMENT values[MAX_LENGTH];
   tl_each(i, length) values[i] = x[i];
@@ -110,6 +112,7 @@ KERNEL_OF(trips_differ_by_lane, int, int) {
 }
 GIVES(trips_differ_by_lane, "y: 4 4", .length = 2);
 
+// expect: load: contiguous, mask: range.
 KERNEL(inner_loop_of_run_time_trips) {
   tl_each(i, length) {
     ELEMENT sum = 0;
@@ -145,6 +148,8 @@ KERNEL(values_used_after_the_loop) {
 GIVES(values_used_after_the_loop, "z: 105 102", .length = 5);
 GIVES(values_used_after_the_loop, "z: -1 -1", .length = 0);
 
+// expect: load: contiguous, mask: none.
+// expect: store: contiguous, mask: none.
 KERNEL(pointers_bumped_by_each_lane) {
   tl_each(i, length) *y++ = *x++;
 }

@@ -10,6 +10,7 @@ GIVES(sum_that_wraps_in_32_bits, "y: -1 -1 102 103", .length = 4, .edge = 214748
 // expect: load: contiguous, mask: none.
 KERNEL(unsigned_index_that_wraps) { LOAD_ROW(x + (edge + (unsigned)i)); }
 
+// expect: load: wrapped columns
 KERNEL(index_that_wraps_in_a_byte) { LOAD_ROW(x + (uint8_t)(s + i)); }
 GIVES(index_that_wraps_in_a_byte, "y: 354 355 100 101", .length = 4, .s = -2);
 
@@ -44,6 +45,7 @@ KERNEL(gather_past_32_bits) { LOAD_ROW(x + (far + idx[i])); }
 KERNEL_OF(retyped_base, uint8_t, uint32_t) { LOAD_ROW((uint8_t *)(x + 1) + i); }
 GIVES(retyped_base, "y: 101 0 0 0 102", .length = 5);
 
+// expect: load: contiguous, mask: none.
 KERNEL(base_from_an_integer) { LOAD_ROW((ELEMENT *)((uintptr_t)x + 2 * sizeof *x) + i); }
 GIVES(base_from_an_integer, "y: 102 103", .length = 2);
 

@@ -14,6 +14,7 @@ KERNEL(copy_forwards_in_one_loop) {
 }
 GIVES(copy_forwards_in_one_loop, "x: 100 100 100 100 100", .length = 4);
 
+// expect: store: contiguous, mask: none.
 KERNEL(copy_forwards_through_a_tile) {
   ELEMENT values[MAX_LENGTH];
   tl_each(i, length) values[i] = tl_load(x + i);
@@ -86,12 +87,15 @@ KERNEL(masked_swap) {
 GIVES(masked_swap, "y: 100 201 102 203", .length = 4);
 GIVES(masked_swap, "x: 200 101 202 103", .length = 4);
 
+// expect: store: contiguous, mask: none.
 KERNEL(later_store_wins) {
   tl_each(i, length) tl_store(y + i, 1);
   tl_each(i, columns) tl_store(y + 4 + i, 2);
 }
 GIVES(later_store_wins, "y: 1 1 1 1 2 2 2 2", .length = 8, .columns = 4);
 
+// expect: load: contiguous, mask: none.
+// never: fused
 KERNEL(scalar_access_between_loops) {
   tl_each(i, length) x[i] = w[i] + 10;
   x[1] = x[0] + 50;

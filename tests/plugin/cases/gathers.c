@@ -16,6 +16,7 @@ GIVES(gather_defaults_to_zero, "y: 105 100 0 0", .length = 4, .a = 2);
 KERNEL(gather_of_valid_indices) { LOAD_ROW(x + idx[i], idx[i] < n && i < a, -1); }
 GIVES(gather_of_valid_indices, "y: 105 100 103 103 -1 101 102 -1", .length = 8, .n = 6, .a = 7);
 
+// expect: load: periodic, mask: per lane.
 KERNEL(far_address_of_an_off_lane) { LOAD_ROW(x + ((i & 1) ? 10000 : 0), !(i & 1), -1); }
 GIVES(far_address_of_an_off_lane, "y: 100 -1 100 -1", .length = 4);
 
@@ -70,6 +71,7 @@ KERNEL(sum_of_gathered_rows) {
 }
 GIVES(sum_of_gathered_rows, "y: 210 212 .", .length = 2, .columns = 2);
 
+// expect: load: clamped, mask: none.
 KERNEL(base_chosen_by_lane) { LOAD_ROW((m[i] ? x : x + 50) + i); }
 GIVES(base_chosen_by_lane, "y: 100 151 102 153", .length = 4);
 

@@ -129,6 +129,7 @@ KERNEL(indices_advanced_by_an_inner_loop) {
 }
 GIVES(indices_advanced_by_an_inner_loop, "y: 104 105 -1 -1", .length = 4, .r = 2, .t = 2, .n = 6);
 
+// expect: load: gather, mask: per lane.
 KERNEL(indices_doubled_each_trip) {
   int offsets[MAX_LENGTH];
   tl_each(i, length) offsets[i] = i;
@@ -203,6 +204,7 @@ KERNEL(chain_that_reads_a_neighbour) {
 }
 GIVES(chain_that_reads_a_neighbour, "y: 102 103 101", .length = 3);
 
+// expect: transposed
 KERNEL(transpose_through_a_tile) {
   ELEMENT values[16][16];
   tl_each(i, 16, j, 16) values[j][i] = tl_load(x + i * p + j, i < rows && j < columns);

@@ -21,6 +21,7 @@ GIVES(rows_wrap, "y: 117 118 / 125 126 / 101 102 / 109 110", .rows = 4, .columns
 GIVES(rows_wrap, "y: 104 105 / 108 109 / . .", .rows = 2, .columns = 2, .p = 4, .s = 1, .n = 8);
 GIVES(rows_wrap, "y: 150 151 / 160 161 / 100 101 / 110 111", .rows = 4, .columns = 2, .p = 10, .s = 5, .n = 7);
 
+// expect: lane loop: vectorised
 // never: gather
 KERNEL(rows_wrap_column_major) { LOAD_TILE(x + (2 + i) % n + p * (1 + j)); }
 GIVES(rows_wrap_column_major, "y: 106 110 / 107 111 / 104 108 / 105 109", .rows = 4, .columns = 2, .p = 4, .n = 4);
@@ -93,6 +94,7 @@ GIVES(nested_modulo, "y: 100 101 100 101 102 100 101 100", .length = 8);
 KERNEL(repeat_by_division) { LOAD_ROW(x + i / 4); }
 GIVES(repeat_by_division, "y: 100 100 100 100 101 101 101 101", .length = 8);
 
+// expect: load: wrapped columns, mask: none.
 // never: gather
 KERNEL(repeat_by_shift) { LOAD_ROW(x + ((s + i) >> 5)); }
 
