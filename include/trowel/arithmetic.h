@@ -5,6 +5,10 @@
 #include "convert.h"
 #include "index.h"
 
+#ifdef TROWEL_BLAME_CALLER
+#pragma GCC system_header
+#endif
+
 /* The lesser or greater operand, in the type of a + b. Of a NaN and a number, the plain forms give the number and
    the _nan forms the NaN. */
 #define tl_minimum(a, b) TROWEL_EXTREME(TROWEL_NAME, TROWEL_NAME, a, b, >, TROWEL_FIRST_IS_NAN)
@@ -24,7 +28,7 @@
 #define TROWEL_FIRST_IS_NAN(first, second) TROWEL_IS_NAN(first)
 #define TROWEL_SECOND_IS_NAN(first, second) TROWEL_IS_NAN(second)
 #define TROWEL_EXTREME(first, second, a, b, loses_to, prefers_second)           \
-  TROWEL_EXTENSION({                                                            \
+  __extension__({                                                               \
     TROWEL_LET(first, TROWEL_CAST(TROWEL_TYPE((a) + (b)), a));                  \
     TROWEL_LET(second, TROWEL_CAST(__typeof__(first), b));                      \
     ((first loses_to second) | prefers_second(first, second)) ? second : first; \
@@ -32,7 +36,7 @@
 
 TROWEL_INLINE uint64_t trowel_upper_product(uint64_t a, uint64_t b) {
 #ifdef __SIZEOF_INT128__
-  return (uint64_t)(TROWEL_EXTENSION(unsigned __int128) a * b >> 64);
+  return (uint64_t)(__extension__(unsigned __int128) a * b >> 64);
 #else
   uint64_t a_low = (uint32_t)a, b_low = (uint32_t)b, middle = (a >> 32) * b_low + (a_low * b_low >> 32);
   return (a >> 32) * (b >> 32) + (middle >> 32) + ((a_low * (b >> 32) + (uint32_t)middle) >> 32);
@@ -59,10 +63,11 @@ TROWEL_UNSIGNED_TYPES(TROWEL_DEFINE_UNSIGNED_MULHI)
    TROWEL_IS(type, double) * 0x1.fffffffffffffp1023)
 
 #define TROWEL_SATURATE(from, wide, held, target, type, ...)                                                     \
-  TROWEL_EXTENSION({                                                                                             \
+  __extension__({                                                                                                \
     TROWEL_LET(from, __VA_ARGS__);                                                                               \
     typedef TROWEL_ARITHMETIC(type) target;                                                                      \
     TROWEL_VERIFY(sizeof from <= 8 && sizeof(target) <= 8, "tl_saturate: the types may have up to 64 bits");     \
+    TROWEL_VERIFY(!TROWEL_IS(type, tl_e8m0), "tl_saturate: nothing converts to tl_e8m0; set its bits");          \
     TROWEL_LET(wide, TROWEL_CHOOSE(TROWEL_IS(type, double), (double)TROWEL_WIDEN(from), +TROWEL_WIDEN(from)));   \
     TROWEL_LET(held, TROWEL_HOLD(wide)(wide, TROWEL_LARGEST(type), TROWEL_LEAST(target), TROWEL_MOST(target)));  \
     TROWEL_CHOOSE(                                                                                               \

@@ -6,6 +6,10 @@
 
 #include "convert.h"
 
+#ifdef TROWEL_BLAME_CALLER
+#pragma GCC system_header
+#endif
+
 /* tl_atomic_add(pointer, value[, mask]) and kin. Integer sums wrap. Max and min skip a NaN value. */
 #define tl_atomic_add(...) TROWEL_ATOMIC(__VA_ARGS__)(TROWEL_NAME, TROWEL_ATOMIC_ADD, ~, __VA_ARGS__)
 #define tl_atomic_max(...) TROWEL_ATOMIC(__VA_ARGS__)(TROWEL_NAME, TROWEL_ATOMIC_EXTREME, >, __VA_ARGS__)
@@ -64,7 +68,7 @@ static inline bool trowel_swap(volatile void *word, void *expected, uint64_t des
    The last statement is an assignment so that Clang lets the result go unused. */
 #define TROWEL_ATOMIC_MASKED(a, ...) TROWEL_ATOMIC_NAMED(a, __VA_ARGS__)
 #define TROWEL_ATOMIC_NAMED(a, update, detail, pointer, value, mask)                                            \
-  TROWEL_EXTENSION({                                                                                            \
+  __extension__({                                                                                               \
     typedef __typeof__(*(pointer)) a##_target;                                                                  \
     typedef TROWEL_PLAIN(a##_target) a##_type;                                                                  \
     TROWEL_VERIFY(sizeof(a##_type) <= 8, "an atomic element has up to 64 bits");                                \

@@ -7,6 +7,10 @@
 #include "shape.h"
 #include "view.h"
 
+#ifdef TROWEL_BLAME_CALLER
+#pragma GCC system_header
+#endif
+
 /* tl_block_ptr(element, extents...): the type, with the members `view` and `offset`. In C each use is a new type, so
    give it a typedef to pass it to a function. `tile` is always null; its type holds the block's shape. */
 #define tl_block_ptr(element, ...)                                 \
@@ -40,15 +44,17 @@
 
 /* Stores the part of the tile that lies inside the view. */
 #define tl_block_store(block, tile)                                                               \
-  TROWEL_EXTENSION({                                                                              \
+  __extension__({                                                                                 \
     TROWEL_OPEN_BLOCK(tile, block, "tl_block_store");                                             \
+    TROWEL_VERIFY_WRITABLE(TROWEL_ELEMENT(trowel_window), "tl_block_store");                      \
     TROWEL_EACH_IN_BLOCK(tl_store(TROWEL_BLOCK_ADDRESS, TROWEL_BLOCK_ELEMENT, TROWEL_BLOCK_HAS)); \
   })
 
 /* Applies tl_atomic_add, or another of that family, to the part that lies inside the view. */
 #define tl_block_atomic(atomic, block, tile)                                                    \
-  TROWEL_EXTENSION({                                                                            \
+  __extension__({                                                                               \
     TROWEL_OPEN_BLOCK(tile, block, "tl_block_atomic");                                          \
+    TROWEL_VERIFY_WRITABLE(TROWEL_ELEMENT(trowel_window), "tl_block_atomic");                   \
     TROWEL_EACH_IN_BLOCK(atomic(TROWEL_BLOCK_ADDRESS, TROWEL_BLOCK_ELEMENT, TROWEL_BLOCK_HAS)); \
   })
 
@@ -62,8 +68,9 @@
 #define tl_descriptor_gather(tile, descriptor, rows, column)              \
   TROWEL_EACH_ROW(tile, descriptor, rows, column, "tl_descriptor_gather", \
                   TROWEL_ROW_ELEMENT = tl_load(TROWEL_BLOCK_ADDRESS, TROWEL_BLOCK_HAS))
-#define tl_descriptor_scatter(descriptor, rows, column, tile)              \
-  TROWEL_EACH_ROW(tile, descriptor, rows, column, "tl_descriptor_scatter", \
+#define tl_descriptor_scatter(descriptor, rows, column, tile)                                     \
+  TROWEL_EACH_ROW(tile, descriptor, rows, column, "tl_descriptor_scatter",                        \
+                  TROWEL_VERIFY_WRITABLE(TROWEL_ELEMENT(trowel_window), "tl_descriptor_scatter"); \
                   tl_store(TROWEL_BLOCK_ADDRESS, TROWEL_ROW_ELEMENT, TROWEL_BLOCK_HAS))
 
 #define TROWEL_BLOCK_VIEW(element, rank) tl_view(element, rank)
@@ -79,7 +86,7 @@
 #define TROWEL_OFFSETS_5(a, ...) (tl_index)(a), TROWEL_OFFSETS_4(__VA_ARGS__)
 
 #define TROWEL_VIEW_FOR(v, view, offsets)                                       \
-  TROWEL_EXTENSION({                                                            \
+  __extension__({                                                               \
     TROWEL_LET(v, view);                                                        \
     TROWEL_VERIFY(TROWEL_LIST_LENGTH(offsets) == tl_view_rank(v),               \
                   "tl_make_block_ptr: each axis of the view needs one offset"); \
@@ -87,7 +94,7 @@
   })
 
 #define TROWEL_ADVANCE(b, block, steps)                                                                        \
-  TROWEL_EXTENSION({                                                                                           \
+  __extension__({                                                                                              \
     TROWEL_LET(b, block);                                                                                      \
     TROWEL_VERIFY(TROWEL_LIST_LENGTH(steps) == tl_view_rank(b.view), "each axis of a block needs one offset"); \
     TROWEL_INDICES(TROWEL_PART(b, by), steps, 0);                                                              \
@@ -130,7 +137,7 @@ TROWEL_INLINE void trowel_add_indices(tl_index *at, const tl_index *steps, int r
 
 #define TROWEL_BLOCK_LOAD_ZERO(tile, block) TROWEL_BLOCK_LOAD(tile, block, TROWEL_ZERO(TROWEL_ELEMENT(trowel_tile)))
 #define TROWEL_BLOCK_LOAD(tile, block, other)                                                                   \
-  TROWEL_EXTENSION({                                                                                            \
+  __extension__({                                                                                               \
     TROWEL_OPEN_BLOCK(tile, block, "tl_block_load");                                                            \
     const TROWEL_ELEMENT(trowel_tile) trowel_other = (other);                                                   \
     TROWEL_EACH_IN_BLOCK(TROWEL_BLOCK_ELEMENT = tl_load(TROWEL_BLOCK_ADDRESS, TROWEL_BLOCK_HAS, trowel_other)); \
@@ -149,7 +156,7 @@ TROWEL_INLINE tl_index trowel_mirror(tl_index index, tl_index extent) {
 }
 
 #define TROWEL_BLOCK_EXTEND(tile, block, map, operation)                                                  \
-  TROWEL_EXTENSION({                                                                                      \
+  __extension__({                                                                                         \
     TROWEL_OPEN_BLOCK(tile, block, operation);                                                            \
     TROWEL_INDICES(trowel_origin, (0), 0);                                                                \
     if (TROWEL_HAS(trowel_block.view, trowel_origin)) {                                                   \
@@ -167,7 +174,7 @@ TROWEL_INLINE tl_index trowel_mirror(tl_index index, tl_index extent) {
 
 #define TROWEL_ROW_ELEMENT TROWEL_AXES(trowel_tile) TROWEL_HERE
 #define TROWEL_EACH_ROW(tile, descriptor, rows, column, operation, ...)                                        \
-  TROWEL_EXTENSION({                                                                                           \
+  __extension__({                                                                                              \
     TROWEL_OPEN(descriptor, tile, operation);                                                                  \
     TROWEL_TILE(trowel_rows, rows, operation);                                                                 \
     TROWEL_VERIFY_INTEGERS(trowel_rows, operation);                                                            \

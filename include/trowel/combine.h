@@ -11,9 +11,13 @@
 
 #include "tile_reduce.h"
 
+#ifdef TROWEL_BLAME_CALLER
+#pragma GCC system_header
+#endif
+
 /* The combiner must be associative and commutative. Each result has a shape that tl_sum would take. */
 #define tl_reduce(results, inputs, axis, combine)                                  \
-  TROWEL_EXTENSION({                                                               \
+  __extension__({                                                                  \
     TROWEL_OPEN_STATES(results, inputs, axis, "tl_reduce", TROWEL_VERIFY_REDUCED); \
     TROWEL_REDUCE_STATES(TROWEL_COUNT results, combine);                           \
   })
@@ -131,7 +135,7 @@
 #define TROWEL_VERIFY_SCANNED(t, u, operation) TROWEL_VERIFY(TROWEL_SAME_SHAPE(t, u), operation ": the shapes differ")
 #define TROWEL_SCAN_STATES_FORWARD(...) TROWEL_SCAN_STATES(__VA_ARGS__, tl_forward)
 #define TROWEL_SCAN_STATES(results, inputs, axis, combine, direction)                        \
-  TROWEL_EXTENSION({                                                                         \
+  __extension__({                                                                            \
     TROWEL_OPEN_STATES(results, inputs, axis, "tl_associative_scan", TROWEL_VERIFY_SCANNED); \
     const tl_direction trowel_direction = (direction);                                       \
     TROWEL_SCAN_LINES(TROWEL_COUNT results, combine);                                        \

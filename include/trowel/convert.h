@@ -4,6 +4,10 @@
 
 #include "small_floats.h"
 
+#ifdef TROWEL_BLAME_CALLER
+#pragma GCC system_header
+#endif
+
 /* tl_cast(type, value[, rounding]): C's conversion, extended to the small floats.
    From one floating type to another that lacks some of its values, the rounding must be given: tl_rtne or tl_rtz. */
 #define tl_cast(...) \
@@ -91,14 +95,14 @@ TROWEL_SMALL_FLOATS(TROWEL_DEFINE_OVERLOADS)
 #define TROWEL_FITS_FLOAT(type) (TROWEL_IS(type, float) | (sizeof(type) <= 2))
 
 #define TROWEL_CAST_EXACT(from, wide, type, value)                                                       \
-  TROWEL_EXTENSION({                                                                                     \
+  __extension__({                                                                                        \
     TROWEL_LET(from, value);                                                                             \
     TROWEL_VERIFY(!TROWEL_NARROWS(type, __typeof__(from)),                                               \
                   "tl_cast: a narrowing float conversion needs a rounding mode: add tl_rtne or tl_rtz"); \
     TROWEL_CAST_VARIABLE(from, wide, type, tl_rtne);                                                     \
   })
 #define TROWEL_CAST_ROUNDED(from, wide, type, value, rounding)                                   \
-  TROWEL_EXTENSION({                                                                             \
+  __extension__({                                                                                \
     TROWEL_LET(from, value);                                                                     \
     TROWEL_VERIFY(TROWEL_SUBSETS(type) != 0,                                                     \
                   "tl_cast: a rounding mode needs a floating type; to an integer, use tl_rint"); \
@@ -107,6 +111,8 @@ TROWEL_SMALL_FLOATS(TROWEL_DEFINE_OVERLOADS)
   })
 #define TROWEL_CAST_VARIABLE(from, wide, type, rounding)                                                    \
   TROWEL_VERIFY(!TROWEL_IS(__typeof__(from), long double), "tl_cast: convert a long double with a C cast"); \
+  TROWEL_VERIFY(TROWEL_IS(type, tl_e8m0) <= TROWEL_IS(__typeof__(from), tl_e8m0),                           \
+                "tl_cast: nothing converts to tl_e8m0; set its bits");                                      \
   TROWEL_LET(wide, TROWEL_WIDEN(from));                                                                     \
   TROWEL_CHOOSE(TROWEL_IS(type, __typeof__(from)), from, TROWEL_CONVERT(type, wide, rounding))
 

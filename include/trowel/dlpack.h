@@ -7,6 +7,10 @@
 #include "convert.h"
 #include "view.h"
 
+#ifdef TROWEL_BLAME_CALLER
+#pragma GCC system_header
+#endif
+
 /* A DLTensor only points at its shape and strides; this holds all three. A copy still points into the original. */
 typedef struct tl_dlpack {
   DLTensor tensor;
@@ -31,18 +35,18 @@ enum { TROWEL_DL_BOOL = 6, TROWEL_DL_E4M3 = 10, TROWEL_DL_E5M2 = 12, TROWEL_DL_E
    : TROWEL_SUBSETS(type) != 0                 ? (int)kDLFloat       \
    : TROWEL_IS_SIGNED(TROWEL_ARITHMETIC(type)) ? (int)kDLInt         \
                                                : (int)kDLUInt)
-#define TROWEL_DL_TYPE(type)                                                             \
-  (TROWEL_EXTENSION({ TROWEL_VERIFY(sizeof(type) <= 8, "DLPack has no long double"); }), \
+#define TROWEL_DL_TYPE(type)                                                          \
+  (__extension__({ TROWEL_VERIFY(sizeof(type) <= 8, "DLPack has no long double"); }), \
    trowel_dl_type(TROWEL_DL_CODE(type), sizeof(type)))
 
 #define TROWEL_TO_DLPACK(v, holder, view)                                                         \
-  TROWEL_EXTENSION({                                                                              \
+  __extension__({                                                                                 \
     TROWEL_LET(v, view);                                                                          \
     typedef TROWEL_VIEW_ELEMENT(v) TROWEL_PART(v, scalar);                                        \
     trowel_to_dlpack(holder, v.base, TROWEL_GEOMETRY(v), TROWEL_DL_TYPE(TROWEL_PART(v, scalar))); \
   })
 #define TROWEL_FROM_DLPACK(v, t, view_pointer, tensor)                                                          \
-  TROWEL_EXTENSION({                                                                                            \
+  __extension__({                                                                                               \
     TROWEL_LET(v, view_pointer);                                                                                \
     const DLTensor *const t = (tensor);                                                                         \
     typedef TROWEL_VIEW_ELEMENT(*v) TROWEL_PART(v, scalar);                                                     \

@@ -6,19 +6,19 @@
 
 #include "generic.h"
 
+#ifdef TROWEL_BLAME_CALLER
+#pragma GCC system_header
+#endif
+
 /* tl_dot(acc, a, b): acc[M][N] += a[M][K] * b[K][N], on arrays of float, of double, or of int8_t into int32_t, where
    sums wrap. `acc` must not overlap an operand. Lengths that only the running program knows are checked by assert. */
-#ifdef __cplusplus
-#define tl_dot(acc, a, b) trowel_dot_arrays(acc, a, b)
-#else
 #define tl_dot(acc, a, b)                                      \
-  (TROWEL_EXTENSION({                                          \
+  (__extension__({                                             \
     TROWEL_POINT_AT(trowel_dot_acc, acc);                      \
     TROWEL_POINT_AT(trowel_dot_a, a);                          \
     TROWEL_POINT_AT(trowel_dot_b, b);                          \
     TROWEL_DOT(*trowel_dot_acc, *trowel_dot_a, *trowel_dot_b); \
   }))
-#endif
 
 /* Each tl_dot ends in one call of trowel_dot_float, trowel_dot_double or trowel_dot_int8. The plugin finds these by
    name and rewrites their arguments, so GCC must neither inline nor clone them. They promise:
@@ -61,64 +61,46 @@ TROWEL_OUT_OF_LINE void trowel_dot_int8(tl_index rows, tl_index columns, tl_inde
 
 #pragma GCC diagnostic pop
 
-#define TROWEL_DOT_TYPES "tl_dot multiplies float into float, double into double, or int8_t into int32_t"
-#define TROWEL_DOT_SHAPES "tl_dot needs the shapes acc[M][N], a[M][K] and b[K][N]"
-
-#ifdef __cplusplus
-
-template <typename Sum, typename Left, typename Right, size_t Rows, size_t Columns, size_t LeftRows, size_t Depth,
-          size_t RightRows, size_t RightColumns>
-TROWEL_INLINE void trowel_dot_arrays(Sum (&acc)[Rows][Columns], const Left (&a)[LeftRows][Depth],
-                                     const Right (&b)[RightRows][RightColumns]) {
-  static_assert(LeftRows == Rows && RightRows == Depth && RightColumns == Columns, TROWEL_DOT_SHAPES);
-  static_assert(trowel_is<Left, Right>, TROWEL_DOT_TYPES);
-  if constexpr (trowel_is<Sum, float> && trowel_is<Left, float>) {
-    trowel_dot_float(Rows, Columns, Depth, acc[0], Columns, a[0], Depth, b[0], Columns);
-  } else if constexpr (trowel_is<Sum, double> && trowel_is<Left, double>) {
-    trowel_dot_double(Rows, Columns, Depth, acc[0], Columns, a[0], Depth, b[0], Columns);
-  } else {
-    static_assert(trowel_is<Sum, int32_t> && trowel_is<Left, int8_t>, TROWEL_DOT_TYPES);
-    trowel_dot_int8(Rows, Columns, Depth, acc[0], Columns, a[0], Depth, b[0], Columns);
-  }
-}
-
-#else
-
-/* __typeof__ would evaluate a variable-length array a second time. */
-#ifdef __TINYC__
+/* Declares a pointer to the array. __typeof__ would evaluate a variable-length array a second time. */
+#if defined __cplusplus
+#define TROWEL_POINT_AT(name, array) \
+  auto &&name##_array = (array);     \
+  auto name = &name##_array
+#elif defined __TINYC__
 #define TROWEL_POINT_AT(name, array) __typeof__(array) *name = (void *)(array)
 #else
 #define TROWEL_POINT_AT(name, array) __auto_type name = &(array)
 #endif
 
 #define TROWEL_DOT(acc, a, b)                                                                                \
-  TROWEL_REQUIRE(TROWEL_IS_MATRIX(acc) && TROWEL_IS_MATRIX(a) && TROWEL_IS_MATRIX(b),                        \
-                 "tl_dot takes two-dimensional arrays, not pointers");                                       \
-  TROWEL_REQUIRE(TROWEL_DOT_TAKES(acc, a, b, float, float) || TROWEL_DOT_TAKES(acc, a, b, double, double) || \
-                     TROWEL_DOT_TAKES(acc, a, b, int32_t, int8_t),                                           \
-                 TROWEL_DOT_TYPES);                                                                          \
-  TROWEL_REQUIRE(TROWEL_DOT_LENGTHS(TROWEL_MAY_MATCH, acc, a, b), TROWEL_DOT_SHAPES);                        \
+  TROWEL_VERIFY(TROWEL_IS_MATRIX(acc) && TROWEL_IS_MATRIX(a) && TROWEL_IS_MATRIX(b),                         \
+                "tl_dot takes two-dimensional arrays, not pointers");                                        \
+  TROWEL_VERIFY(TROWEL_DOT_TAKES(acc, a, b, float, float) || TROWEL_DOT_TAKES(acc, a, b, double, double) ||  \
+                    TROWEL_DOT_TAKES(acc, a, b, int32_t, int8_t),                                            \
+                "tl_dot multiplies float into float, double into double, or int8_t into int32_t");           \
+  TROWEL_VERIFY(TROWEL_DOT_LENGTHS(TROWEL_MAY_MATCH, acc, a, b),                                             \
+                "tl_dot needs the shapes acc[M][N], a[M][K] and b[K][N]");                                   \
   const bool tl_dot_shapes_agree = TROWEL_DOT_LENGTHS(TROWEL_MATCH, acc, a, b);                              \
   assert(tl_dot_shapes_agree);                                                                               \
-  if (tl_dot_shapes_agree) TROWEL_DOT_FOR((acc)[0][0])                                                       \
+  if (tl_dot_shapes_agree) TROWEL_DOT_FOR(acc)                                                               \
   (TROWEL_LENGTH(acc), TROWEL_LENGTH((acc)[0]), TROWEL_LENGTH(b), (acc)[0], TROWEL_LENGTH((acc)[0]), (a)[0], \
    TROWEL_LENGTH((a)[0]), (b)[0], TROWEL_LENGTH((b)[0]))
 
 #define TROWEL_LENGTH(array) ((tl_index)(sizeof(array) / sizeof((array)[0])))
-#define TROWEL_HAS_LENGTH(x) !__builtin_types_compatible_p(__typeof__(x), __typeof__(&(x)[0]))
+#define TROWEL_HAS_LENGTH(x) !TROWEL_IS(__typeof__(x), __typeof__(&(x)[0]))
 #define TROWEL_IS_MATRIX(x) (TROWEL_HAS_LENGTH(x) && TROWEL_HAS_LENGTH((x)[0]))
 #define TROWEL_DOT_LENGTHS(agree, acc, a, b) (agree(acc, a) && agree((acc)[0], (b)[0]) && agree((a)[0], b))
 #define TROWEL_MATCH(x, y) (TROWEL_LENGTH(x) == TROWEL_LENGTH(y))
 /* A constant, as a variable-length array is compatible with every length. */
-#define TROWEL_MAY_MATCH(x, y) __builtin_types_compatible_p(char[TROWEL_LENGTH(x)], char[TROWEL_LENGTH(y)])
+#define TROWEL_MAY_MATCH(x, y) TROWEL_IS(char[TROWEL_LENGTH(x)], char[TROWEL_LENGTH(y)])
 
-/* clang-format off */
-#define TROWEL_HOLDS(x, type) _Generic(&(x)[0][0], type *: 1, const type *: 1, default: 0)
+/* Comparing pointers keeps the qualifiers: only an operand may be const. */
+#define TROWEL_HOLDS(x, type) TROWEL_IS(__typeof__(&(x)[0][0]), type *)
+#define TROWEL_OFFERS(x, type) (TROWEL_HOLDS(x, type) || TROWEL_HOLDS(x, const type))
 #define TROWEL_DOT_TAKES(acc, a, b, sum, term) \
-  (_Generic(&(acc)[0][0], sum *: 1, default: 0) && TROWEL_HOLDS(a, term) && TROWEL_HOLDS(b, term))
-#define TROWEL_DOT_FOR(sum) _Generic(sum, float: trowel_dot_float, double: trowel_dot_double, default: trowel_dot_int8)
-/* clang-format on */
-
-#endif
+  (TROWEL_HOLDS(acc, sum) && TROWEL_OFFERS(a, term) && TROWEL_OFFERS(b, term))
+#define TROWEL_DOT_FOR(acc)                                 \
+  TROWEL_CHOOSE(TROWEL_HOLDS(acc, float), trowel_dot_float, \
+                TROWEL_CHOOSE(TROWEL_HOLDS(acc, double), trowel_dot_double, trowel_dot_int8))
 
 #endif

@@ -7,6 +7,13 @@
 
 #include "base.h"
 
+/* GCC puts an error in a macro at the line that uses it only if the macro is in a system header, so each header with
+   verifiers declares itself one. That also hides its warnings: -DTROWEL_HEADER_WARNINGS brings them back. */
+#if defined __GNUC__ && !defined __clang__ && !defined __TINYC__ && !defined TROWEL_HEADER_WARNINGS
+#define TROWEL_BLAME_CALLER
+#pragma GCC system_header
+#endif
+
 #define TROWEL_NAME TROWEL_JOIN(trowel_, __COUNTER__)
 #define TROWEL_LESSER(a, b) ((a) < (b) ? (a) : (b))
 #define TROWEL_CACHE_LINE 64
@@ -45,15 +52,16 @@ TROWEL_INLINE auto trowel_choose([[maybe_unused]] Then a, [[maybe_unused]] Else 
 #define TROWEL_CHOOSE(constant, a, b) (trowel_choose<(constant)>(a, b))
 #else
 #define TROWEL_CONSTANT(name, ...) enum { name = (int)(__VA_ARGS__) }
-#define TROWEL_VERIFY(condition, text) TROWEL_REQUIRE(condition, text)
 #define TROWEL_IS(type, other) __builtin_types_compatible_p(type, other)
 #define TROWEL_CHOOSE(constant, a, b) __builtin_choose_expr(constant, a, b)
-#ifdef __TINYC__ /* Nothing but a list of types removes a qualifier there. */
+#ifdef __TINYC__ /* It has no _Static_assert, and nothing but a list of types removes a qualifier there. */
+#define TROWEL_VERIFY TROWEL_REQUIRE
 #define TROWEL_LET(name, ...) __typeof__(__VA_ARGS__) name = (__VA_ARGS__)
 #define TROWEL_PLAIN_CASE(suffix, type) const type * : *(type *)0,
 #define TROWEL_PLAIN(type) \
   __typeof__(_Generic((type const *)0, TROWEL_ELEMENT_TYPES(TROWEL_PLAIN_CASE) default : *(type *)0))
 #else
+#define TROWEL_VERIFY(condition, text) _Static_assert(condition, text)
 #define TROWEL_LET(name, ...) __auto_type name = ((void)0, (__VA_ARGS__))
 #define TROWEL_PLAIN(type) TROWEL_TYPE(*(type *)0)
 #endif
@@ -115,7 +123,7 @@ TROWEL_INLINE auto trowel_choose([[maybe_unused]] Then a, [[maybe_unused]] Else 
 /* tl_bitcast(type, value): the same bits as another type of the same size. */
 #define tl_bitcast(type, ...) TROWEL_BITCAST(TROWEL_NAME, TROWEL_NAME, type, __VA_ARGS__)
 #define TROWEL_BITCAST(from, to, type, ...)                                              \
-  TROWEL_EXTENSION({                                                                     \
+  __extension__({                                                                        \
     TROWEL_LET(from, __VA_ARGS__);                                                       \
     TROWEL_PLAIN(type) to;                                                               \
     TROWEL_VERIFY(sizeof from == sizeof to, "tl_bitcast: the two types differ in size"); \

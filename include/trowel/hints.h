@@ -6,6 +6,10 @@
 #include "check.h"
 #include "tile.h"
 
+#ifdef TROWEL_BLAME_CALLER
+#pragma GCC system_header
+#endif
+
 /* As tl_load and tl_store, but every access happens, once and in order. A lane loop with one stays scalar. */
 #define tl_load_volatile(...) \
   TROWEL_IF_COUNT(1, TROWEL_LOAD_VOLATILE_ALL, TROWEL_LOAD_VOLATILE, __VA_ARGS__)(__VA_ARGS__)
@@ -39,13 +43,13 @@
 #endif
 
 #define TROWEL_ASSUME(holds, condition, text)         \
-  TROWEL_EXTENSION({                                  \
+  __extension__({                                     \
     const bool holds = (condition);                   \
     tl_assert(holds, "tl_assume: %s is false", text); \
     if (!holds) TROWEL_UNREACHABLE;                   \
   })
 #define TROWEL_MULTIPLE_OF(multiple, value, n)                                \
-  TROWEL_EXTENSION({                                                          \
+  __extension__({                                                             \
     TROWEL_LET(multiple, value);                                              \
     TROWEL_ASSUME(TROWEL_NAME, multiple % (n) == 0, #value " % " #n " == 0"); \
     multiple;                                                                 \
@@ -93,12 +97,13 @@ TROWEL_INLINE void tl_streaming_fence(void) {}
 
 #define TROWEL_STREAM_ALL(pointer, tile) TROWEL_STREAM(pointer, tile, TROWEL_SIZE(trowel_in))
 #define TROWEL_STREAM(pointer, tile, count)                                                               \
-  TROWEL_EXTENSION({                                                                                      \
+  __extension__({                                                                                         \
     TROWEL_TILE(trowel_in, tile, "tl_store_streaming");                                                   \
     const tl_index trowel_count = (tl_index)(count);                                                      \
     typedef __typeof__(*(pointer)) trowel_target;                                                         \
     TROWEL_VERIFY(TROWEL_IS(trowel_target, TROWEL_ELEMENT(trowel_in)),                                    \
                   "tl_store_streaming: the element types differ");                                        \
+    TROWEL_VERIFY_WRITABLE(trowel_target, "tl_store_streaming");                                          \
     if (trowel_count > 0)                                                                                 \
       trowel_stream(pointer, trowel_in,                                                                   \
                     (size_t)TROWEL_LESSER(trowel_count, TROWEL_SIZE(trowel_in)) * sizeof(trowel_target)); \

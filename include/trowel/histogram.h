@@ -4,6 +4,10 @@
 
 #include "tile_reduce.h"
 
+#ifdef TROWEL_BLAME_CALLER
+#pragma GCC system_header
+#endif
+
 /* tl_histogram(bins, values[, mask]): bins[k] becomes the count of the integers in `values` that equal k.
    Those outside the bins are dropped, as are those where the tile `mask` is zero. */
 #define tl_histogram(...) TROWEL_IF_COUNT(2, TROWEL_HISTOGRAM_ALL, TROWEL_HISTOGRAM_MASKED, __VA_ARGS__)(__VA_ARGS__)
@@ -16,7 +20,7 @@
                                  "tl_histogram: the mask must have the shape of the values"), \
                    (TROWEL_FLAT(trowel_mask)[trowel_i] != 0))
 #define TROWEL_HISTOGRAM(bins, values, prepare, counts)                                                            \
-  TROWEL_EXTENSION({                                                                                               \
+  __extension__({                                                                                                  \
     TROWEL_TILE(trowel_out, bins, "tl_histogram");                                                                 \
     TROWEL_TILE(trowel_in, values, "tl_histogram");                                                                \
     prepare;                                                                                                       \

@@ -10,7 +10,7 @@
    It also takes a scalar variable. */
 #define tl_print(label, tile) tl_fprint(stdout, label, tile)
 #define tl_fprint(stream, label, tile)                                                                           \
-  TROWEL_EXTENSION({                                                                                             \
+  __extension__({                                                                                                \
     TROWEL_RESULT(trowel_in, tile);                                                                              \
     FILE *const trowel_file = (stream);                                                                          \
     TROWEL_EXTENTS(trowel_shape, trowel_in);                                                                     \

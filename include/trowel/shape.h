@@ -6,9 +6,13 @@
 #include "convert.h"
 #include "tile.h"
 
+#ifdef TROWEL_BLAME_CALLER
+#pragma GCC system_header
+#endif
+
 /* out[i] = first + i, for an integer `first`. */
 #define tl_arange(out, first)                                                                                          \
-  TROWEL_EXTENSION({                                                                                                   \
+  __extension__({                                                                                                      \
     TROWEL_TILE(trowel_out, out, "tl_arange");                                                                         \
     TROWEL_LET(trowel_first, first);                                                                                   \
     TROWEL_VERIFY(TROWEL_RANK(trowel_out) == 1, "tl_arange: the tile must have one axis");                             \
@@ -19,7 +23,7 @@
 
 /* Assigns one value to every element. */
 #define tl_splat(out, ...)                                                               \
-  TROWEL_EXTENSION({                                                                     \
+  __extension__({                                                                        \
     TROWEL_TILE(trowel_out, out, "tl_splat");                                            \
     const TROWEL_ELEMENT(trowel_out) trowel_value = (__VA_ARGS__);                       \
     TROWEL_EACH_ELEMENT(trowel_out, TROWEL_AXES(trowel_out) TROWEL_HERE = trowel_value); \
@@ -27,7 +31,7 @@
 
 /* Repeats `in` along its axes of extent 1, and along any leading axes that it lacks. */
 #define tl_broadcast(out, in)                                                                                      \
-  TROWEL_EXTENSION({                                                                                               \
+  __extension__({                                                                                                  \
     TROWEL_MOVE(out, in, "tl_broadcast");                                                                          \
     TROWEL_CONSTANT(trowel_added, TROWEL_RANK(trowel_out) - TROWEL_RANK(trowel_in));                               \
     TROWEL_VERIFY((trowel_added >= 0) & TROWEL_ALL_AXES(TROWEL_STRETCHES, trowel_added),                           \
@@ -41,7 +45,7 @@
 
 /* The same elements in row-major order, in any shape with as many. */
 #define tl_reshape(out, in)                                                                                        \
-  TROWEL_EXTENSION({                                                                                               \
+  __extension__({                                                                                                  \
     TROWEL_MOVE(out, in, "tl_reshape");                                                                            \
     TROWEL_VERIFY(TROWEL_SIZE(trowel_out) == TROWEL_SIZE(trowel_in), "tl_reshape: the count of elements changes"); \
     TROWEL_COPY_AS(trowel_out);                                                                                    \
@@ -49,7 +53,7 @@
 
 /* Inserts an axis of extent 1, which is `axis` of the result. */
 #define tl_expand_dims(out, in, axis)                                                                         \
-  TROWEL_EXTENSION({                                                                                          \
+  __extension__({                                                                                             \
     TROWEL_MOVE(out, in, "tl_expand_dims");                                                                   \
     TROWEL_AXIS_OF(trowel_axis, axis, TROWEL_RANK(trowel_out), "tl_expand_dims");                             \
     TROWEL_VERIFY(                                                                                            \
@@ -60,7 +64,7 @@
 
 /* out[...][0] = a[...] and out[...][1] = b[...]. */
 #define tl_join(out, a, b)                                               \
-  TROWEL_EXTENSION({                                                     \
+  __extension__({                                                        \
     TROWEL_MOVE_TWO(out, a, b, "tl_join");                               \
     TROWEL_VERIFY_PAIRS(trowel_out, trowel_in, trowel_other, "tl_join"); \
     TROWEL_ZIP;                                                          \
@@ -68,7 +72,7 @@
 
 /* The same pairs, merged into the last axis. */
 #define tl_interleave(out, a, b)                                                                     \
-  TROWEL_EXTENSION({                                                                                 \
+  __extension__({                                                                                    \
     TROWEL_MOVE_TWO(out, a, b, "tl_interleave");                                                     \
     TROWEL_VERIFY(TROWEL_SAME_SHAPE(trowel_in, trowel_other) &                                       \
                       TROWEL_SAME_SHAPE_BUT(trowel_out, trowel_in, TROWEL_RANK(trowel_in) - 1) &     \
@@ -79,7 +83,7 @@
 
 /* a[...] = in[...][0] and b[...] = in[...][1]. */
 #define tl_split(a, b, in)                                                           \
-  TROWEL_EXTENSION({                                                                 \
+  __extension__({                                                                    \
     TROWEL_MOVE(a, in, "tl_split");                                                  \
     TROWEL_TILE(trowel_other, b, "tl_split");                                        \
     TROWEL_VERIFY_ELEMENTS(trowel_other, trowel_in, "tl_split");                     \
@@ -96,7 +100,7 @@
 
 /* Reverses one axis. */
 #define tl_flip(out, in, axis)                                                                               \
-  TROWEL_EXTENSION({                                                                                         \
+  __extension__({                                                                                            \
     TROWEL_MOVE(out, in, "tl_flip");                                                                         \
     TROWEL_AXIS_OF(trowel_axis, axis, TROWEL_RANK(trowel_in), "tl_flip");                                    \
     TROWEL_VERIFY(TROWEL_SAME_SHAPE(trowel_out, trowel_in), "tl_flip: the shapes differ");                   \
@@ -107,7 +111,7 @@
 
 /* Along axis 1 of a matrix, out[i][j] = in[i][index[i][j]]; and so on for other axes and ranks. */
 #define tl_gather(out, in, index, axis)                                                                                \
-  TROWEL_EXTENSION({                                                                                                   \
+  __extension__({                                                                                                      \
     TROWEL_MOVE(out, in, "tl_gather");                                                                                 \
     TROWEL_TILE(trowel_index, index, "tl_gather");                                                                     \
     TROWEL_AXIS_OF(trowel_axis, axis, TROWEL_RANK(trowel_in), "tl_gather");                                            \
@@ -160,14 +164,14 @@
   (TROWEL_DIMENSION(trowel_in, digit) > 1) * TROWEL_LANE_WHERE(digit + (added), 0, 1, 2, 3, 4)
 
 #define TROWEL_TRANS_ORDER(out, in, order)                                 \
-  TROWEL_EXTENSION({                                                       \
+  __extension__({                                                          \
     TROWEL_MOVE(out, in, "tl_trans");                                      \
     TROWEL_VERIFY(TROWEL_IS_PERMUTATION(order, TROWEL_RANK(trowel_in)),    \
                   "tl_trans: the order is not a permutation of the axes"); \
     TROWEL_SPREAD(TROWEL_PERMUTE, "tl_trans", order, -1);                  \
   })
 #define TROWEL_TRANS_LAST(out, in)                                                                         \
-  TROWEL_EXTENSION({                                                                                       \
+  __extension__({                                                                                          \
     TROWEL_MOVE(out, in, "tl_trans");                                                                      \
     TROWEL_VERIFY(TROWEL_RANK(trowel_in) > 1, "tl_trans: with no order, the tile needs two axes to swap"); \
     TROWEL_PERMUTE("tl_trans", TROWEL_SWAPPED(0), TROWEL_SWAPPED(1), TROWEL_SWAPPED(2), TROWEL_SWAPPED(3), \
@@ -201,7 +205,7 @@
 
 #define TROWEL_CAT_FIRST(out, a, b) TROWEL_CAT(out, a, b, 0)
 #define TROWEL_CAT(out, a, b, axis)                                                                    \
-  TROWEL_EXTENSION({                                                                                   \
+  __extension__({                                                                                      \
     TROWEL_MOVE_TWO(out, a, b, "tl_cat");                                                              \
     TROWEL_AXIS_OF(trowel_axis, axis, TROWEL_RANK(trowel_in), "tl_cat");                               \
     TROWEL_VERIFY(TROWEL_SAME_SHAPE_BUT(trowel_out, trowel_in, trowel_axis) &                          \

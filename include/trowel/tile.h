@@ -6,6 +6,10 @@
 #include "markers.h"
 #include "small_floats.h"
 
+#ifdef TROWEL_BLAME_CALLER
+#pragma GCC system_header
+#endif
+
 /* TROWEL_PEEL(type) is the element of an array type, and any other type itself. */
 #ifdef __cplusplus
 template <typename Type>
@@ -132,6 +136,9 @@ struct trowel_array<Type[Extent]> {
 
 #define TROWEL_VERIFY_ELEMENTS(t, u, operation) \
   TROWEL_VERIFY(TROWEL_IS(TROWEL_ELEMENT(t), TROWEL_ELEMENT(u)), operation ": the element types differ")
+
+#define TROWEL_VERIFY_WRITABLE(element, operation) \
+  TROWEL_VERIFY(!TROWEL_IS(element *, const element *), operation ": the destination's elements are const")
 
 /* Refuses a result that is spelled as its input; TROWEL_CHECK finds every other overlap. */
 #if defined __GNUC__ && !defined __TINYC__

@@ -6,6 +6,10 @@
 #include "reduce.h"
 #include "shape.h"
 
+#ifdef TROWEL_BLAME_CALLER
+#pragma GCC system_header
+#endif
+
 /* tl_sum(tile) yields the sum of all elements: an int for narrower integers, and a float for small floats.
    tl_sum(out, tile, axis) sums along one axis in the type of `out`, which lacks that axis or keeps it with extent 1. */
 #define tl_sum(...) TROWEL_REDUCTION(__VA_ARGS__)(TROWEL_NAME, tl_reduce_add, TROWEL_NONE, "tl_sum", __VA_ARGS__)
@@ -19,9 +23,9 @@
 
 /* The same two forms, for the index of the first extreme that is not a NaN. That of a whole tile is row-major. */
 #define tl_argmax(...) \
-  TROWEL_SEARCH(__VA_ARGS__)(TROWEL_NAME, tl_reduce_argmax, TROWEL_LOWEST, "tl_argmax", __VA_ARGS__)
+  TROWEL_SEARCH(__VA_ARGS__)(TROWEL_NAME, tl_reduce_argmax, >, TROWEL_LOWEST, "tl_argmax", __VA_ARGS__)
 #define tl_argmin(...) \
-  TROWEL_SEARCH(__VA_ARGS__)(TROWEL_NAME, tl_reduce_argmin, TROWEL_HIGHEST, "tl_argmin", __VA_ARGS__)
+  TROWEL_SEARCH(__VA_ARGS__)(TROWEL_NAME, tl_reduce_argmin, <, TROWEL_HIGHEST, "tl_argmin", __VA_ARGS__)
 
 /* tl_cumsum(out, in[, axis[, direction]]): the running sums in the type of `out`, which may be `in` itself.
    With no axis, it runs through the whole tile in row-major order. */
@@ -53,7 +57,7 @@ typedef enum tl_direction { tl_forward, tl_reverse } tl_direction;
   TROWEL_VERIFY(!TROWEL_IS_SMALL(trowel_sum), operation ": a small float cannot accumulate; make the result a float")
 
 #define TROWEL_REDUCE_WHOLE(t, fold, identity, operation, tile)                   \
-  TROWEL_EXTENSION({                                                              \
+  __extension__({                                                                 \
     TROWEL_TILE(t, tile, operation);                                              \
     typedef TROWEL_SUM_TYPE(t) TROWEL_JOIN(t, _type);                             \
     TROWEL_JOIN(t, _type) TROWEL_JOIN(t, _acc) = identity(TROWEL_JOIN(t, _type)); \
@@ -87,7 +91,7 @@ typedef enum tl_direction { tl_forward, tl_reverse } tl_direction;
 
 /* Along the fastest axis, each line has a scalar accumulator. Along another, the result itself accumulates. */
 #define TROWEL_REDUCE_AXIS(unused, fold, identity, operation, out, in, axis)                             \
-  TROWEL_EXTENSION({                                                                                     \
+  __extension__({                                                                                        \
     TROWEL_OPEN_REDUCTION(out, in, axis, operation);                                                     \
     TROWEL_DECLARE_SUM(operation);                                                                       \
     if (TROWEL_AFTER(trowel_in, trowel_axis) == 1) {                                                     \
@@ -128,15 +132,15 @@ typedef enum tl_direction { tl_forward, tl_reverse } tl_direction;
   TROWEL_FIND(fold, trowel_best, trowel_found, count, element); \
   TROWEL_PASS_NANS(identity, trowel_best, trowel_found, count, element)
 
-#define TROWEL_SEARCH_WHOLE(t, fold, identity, operation, tile)                       \
-  TROWEL_EXTENSION({                                                                  \
+#define TROWEL_SEARCH_WHOLE(t, fold, beats, identity, operation, tile)                \
+  __extension__({                                                                     \
     TROWEL_TILE(t, tile, operation);                                                  \
     typedef TROWEL_SUM_TYPE(t) trowel_kind;                                           \
     TROWEL_SEARCH_LINE(fold, identity, TROWEL_SIZE(t), TROWEL_FLAT(t)[trowel_along]); \
     (tl_index) trowel_found;                                                          \
   })
-#define TROWEL_SEARCH_AXIS(unused, fold, identity, operation, out, in, axis)                     \
-  TROWEL_EXTENSION({                                                                             \
+#define TROWEL_SEARCH_AXIS(unused, fold, beats, identity, operation, out, in, axis)              \
+  __extension__({                                                                                \
     TROWEL_OPEN_REDUCTION(out, in, axis, operation);                                             \
     TROWEL_VERIFY_INTEGERS(trowel_out, operation);                                               \
     typedef TROWEL_SUM_TYPE(trowel_in) trowel_kind;                                              \
@@ -148,34 +152,47 @@ typedef enum tl_direction { tl_forward, tl_reverse } tl_direction;
         TROWEL_REDUCED(trowel_out, trowel_in) = (TROWEL_ELEMENT(trowel_out))trowel_found;        \
       })                                                                                         \
     } else {                                                                                     \
-      TROWEL_FOR_BEFORE for (tl_index trowel_first = 0; trowel_first < trowel_lines;             \
-                             trowel_first += TROWEL_SEARCH_WIDTH) {                              \
-        TROWEL_SEARCH_ACROSS(fold, identity)                                                     \
-      }                                                                                          \
+      TROWEL_FOR_BEFORE { TROWEL_SEARCH_ACROSS(beats, identity) }                                \
     }                                                                                            \
   })
 
-/* Along a slower axis, so many neighbouring lines advance together. */
+/* Along a slower axis, so many neighbouring lines advance together, so many steps between stores of their state. */
 #define TROWEL_SEARCH_WIDTH 1024
-#define TROWEL_EACH_NEIGHBOUR \
-  tl_each_range(trowel_after, trowel_first, TROWEL_LESSER(trowel_first + TROWEL_SEARCH_WIDTH, trowel_lines))
-#define TROWEL_NEIGHBOUR(array) array[trowel_after - trowel_first]
-#define TROWEL_SEARCH_ACROSS(fold, identity)                                                                       \
-  trowel_kind trowel_best[TROWEL_LESSER(trowel_lines, TROWEL_SEARCH_WIDTH)];                                       \
-  int trowel_found[TROWEL_LESSER(trowel_lines, TROWEL_SEARCH_WIDTH)], trowel_unbeaten = 0;                         \
-  TROWEL_EACH_NEIGHBOUR TROWEL_NEIGHBOUR(trowel_best) = identity(trowel_kind), TROWEL_NEIGHBOUR(trowel_found) = 0; \
-  for (int trowel_along = 0; trowel_along < trowel_length; trowel_along++) TROWEL_EACH_NEIGHBOUR {                 \
-      TROWEL_READ(trowel_item, TROWEL_LINE(trowel_in, trowel_along));                                              \
-      fold(TROWEL_NEIGHBOUR(trowel_best), TROWEL_NEIGHBOUR(trowel_found), trowel_item, trowel_along);              \
-    }                                                                                                              \
-  TROWEL_EACH_NEIGHBOUR trowel_unbeaten += TROWEL_NEIGHBOUR(trowel_best) == identity(trowel_kind);                 \
-  for (tl_index trowel_after = trowel_first; trowel_unbeaten > 0; trowel_after++) {                                \
-    trowel_unbeaten -= TROWEL_NEIGHBOUR(trowel_best) == identity(trowel_kind);                                     \
-    TROWEL_PASS_NANS(identity, TROWEL_NEIGHBOUR(trowel_best), TROWEL_NEIGHBOUR(trowel_found), trowel_length,       \
-                     TROWEL_LINE(trowel_in, trowel_along))                                                         \
-  }                                                                                                                \
-  TROWEL_EACH_NEIGHBOUR TROWEL_REDUCED(trowel_out, trowel_in) =                                                    \
-      (TROWEL_ELEMENT(trowel_out))TROWEL_NEIGHBOUR(trowel_found);
+#define TROWEL_SEARCH_STEPS 4
+#define TROWEL_SEARCH_ACROSS(beats, identity)                                                                          \
+  TROWEL_CONSTANT(trowel_width, TROWEL_LESSER(trowel_lines, TROWEL_SEARCH_WIDTH));                                     \
+  for (tl_index trowel_first = 0; trowel_first < trowel_lines; trowel_first += trowel_width) {                         \
+    const tl_index trowel_count = TROWEL_LESSER(trowel_lines - trowel_first, (tl_index)trowel_width);                  \
+    trowel_kind trowel_best[trowel_width];                                                                             \
+    int trowel_found[trowel_width], trowel_unbeaten = 0;                                                               \
+    tl_each(trowel_j, trowel_count) trowel_best[trowel_j] = identity(trowel_kind), trowel_found[trowel_j] = 0;         \
+    for (int trowel_step = 0; trowel_step < trowel_length; trowel_step += TROWEL_SEARCH_STEPS)                         \
+      TROWEL_EACH_NEIGHBOUR(TROWEL_SEARCH_ON(beats, trowel_best[trowel_j], trowel_found[trowel_j]));                   \
+    tl_each(trowel_j, trowel_count) trowel_unbeaten += trowel_best[trowel_j] == identity(trowel_kind);                 \
+    for (tl_index trowel_j = 0, trowel_after = trowel_first; trowel_unbeaten > 0; trowel_j++, trowel_after++) {        \
+      trowel_unbeaten -= trowel_best[trowel_j] == identity(trowel_kind);                                               \
+      TROWEL_PASS_NANS(identity, trowel_best[trowel_j], trowel_found[trowel_j], trowel_length,                         \
+                       TROWEL_LINE(trowel_in, trowel_along))                                                           \
+    }                                                                                                                  \
+    TROWEL_EACH_NEIGHBOUR(TROWEL_REDUCED(trowel_out, trowel_in) = (TROWEL_ELEMENT(trowel_out))trowel_found[trowel_j]); \
+  }
+#define TROWEL_EACH_NEIGHBOUR(...)                         \
+  tl_each(trowel_j, trowel_count) {                        \
+    const tl_index trowel_after = trowel_first + trowel_j; \
+    __VA_ARGS__;                                           \
+  }
+
+/* The next steps of one line. Those past its end repeat the last, which cannot beat itself. */
+#define TROWEL_SEARCH_ON(beats, best, found)                                           \
+  trowel_kind trowel_leader = best;                                                    \
+  int trowel_place = found;                                                            \
+  for (int trowel_n = 0; trowel_n < TROWEL_SEARCH_STEPS; trowel_n++) {                 \
+    const int trowel_along = TROWEL_LESSER(trowel_step + trowel_n, trowel_length - 1); \
+    TROWEL_READ(trowel_item, TROWEL_LINE(trowel_in, trowel_along));                    \
+    trowel_place = trowel_item beats trowel_leader ? trowel_along : trowel_place;      \
+    trowel_leader = trowel_item beats trowel_leader ? trowel_item : trowel_leader;     \
+  }                                                                                    \
+  best = trowel_leader, found = trowel_place
 
 #define TROWEL_OPEN_SCAN(out, in, operation)                                                \
   TROWEL_TILE(trowel_out, out, operation);                                                  \
@@ -183,7 +200,7 @@ typedef enum tl_direction { tl_forward, tl_reverse } tl_direction;
   TROWEL_VERIFY(TROWEL_SAME_SHAPE(trowel_out, trowel_in), operation ": the shapes differ"); \
   TROWEL_DECLARE_SUM(operation)
 #define TROWEL_SCAN_WHOLE(scan, identity, operation, out, in)            \
-  TROWEL_EXTENSION({                                                     \
+  __extension__({                                                        \
     TROWEL_OPEN_SCAN(out, in, operation);                                \
     trowel_sum trowel_acc = identity(trowel_sum);                        \
     TROWEL_LANES(trowel_i, TROWEL_SIZE(trowel_in), {                     \
@@ -197,7 +214,7 @@ typedef enum tl_direction { tl_forward, tl_reverse } tl_direction;
 #define TROWEL_STEP(t, n) (trowel_direction == tl_reverse ? TROWEL_ALONG(t, trowel_axis) - 1 - (n) : (n))
 
 #define TROWEL_SCAN_AXIS(scan, identity, operation, out, in, axis, direction)                                \
-  TROWEL_EXTENSION({                                                                                         \
+  __extension__({                                                                                            \
     TROWEL_OPEN_SCAN(out, in, operation);                                                                    \
     TROWEL_AXIS_OF(trowel_axis, axis, TROWEL_RANK(trowel_in), operation);                                    \
     const tl_direction trowel_direction = (direction);                                                       \

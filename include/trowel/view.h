@@ -7,6 +7,10 @@
 #include "layout.h"
 #include "tile.h"
 
+#ifdef TROWEL_BLAME_CALLER
+#pragma GCC system_header
+#endif
+
 /* tl_view(element, rank): the type, with the members base, shape[rank] and stride[rank]. The rank is 1 to 5. */
 #ifdef __cplusplus
 template <typename Element, int Rank>
@@ -119,7 +123,7 @@ TROWEL_ELEMENT_TYPES(TROWEL_DEFINE_FAMILIES)
   TROWEL_YIELD_RANK(v, TROWEL_VIEW_ELEMENT(v), tl_view_rank(v), v.base, fill, TROWEL_GEOMETRY(v), __VA_ARGS__)
 
 #define TROWEL_MAKE(v, base, shape, operation, prepare, fill, ...)                                           \
-  TROWEL_EXTENSION({                                                                                         \
+  __extension__({                                                                                            \
     TROWEL_LET(v, &*(base));                                                                                 \
     TROWEL_NEW_SHAPE(v, shape, operation);                                                                   \
     prepare;                                                                                                 \
@@ -141,7 +145,7 @@ TROWEL_ELEMENT_TYPES(TROWEL_DEFINE_FAMILIES)
 #define TROWEL_FIVE(unused, a, b, c, d, e) a, b, c, d, e
 
 #define TROWEL_VIEW_OF(v, t, tile)                                                                              \
-  TROWEL_EXTENSION({                                                                                            \
+  __extension__({                                                                                               \
     TROWEL_TILE(t, tile, "tl_view_of");                                                                         \
     TROWEL_EXTENTS(v, t);                                                                                       \
     TROWEL_YIELD_RANK(v, TROWEL_ELEMENT(t), TROWEL_RANK(t), (TROWEL_ELEMENT(t) *)t, trowel_row_major_layout, v, \
@@ -152,7 +156,7 @@ TROWEL_ELEMENT_TYPES(TROWEL_DEFINE_FAMILIES)
 #define TROWEL_ADDRESS(v, at) ((v).base + trowel_offset((v).stride, tl_view_rank(v), at))
 #define TROWEL_HAS(v, at) trowel_inside((v).shape, tl_view_rank(v), at)
 #define TROWEL_INDEXED(v, view, indices, operation, ...) \
-  TROWEL_EXTENSION({                                     \
+  __extension__({                                        \
     TROWEL_LET(v, view);                                 \
     TROWEL_PER_AXIS(v, at, indices, 0, operation);       \
     __VA_ARGS__;                                         \
@@ -169,8 +173,8 @@ TROWEL_ELEMENT_TYPES(TROWEL_DEFINE_FAMILIES)
 #define TROWEL_VIEW_LOAD(v, view, indices, other)  \
   TROWEL_INDEXED(v, view, indices, "tl_view_load", \
                  tl_load(TROWEL_ADDRESS(v, TROWEL_PART(v, at)), TROWEL_HAS(v, TROWEL_PART(v, at)), other))
-#define TROWEL_VIEW_STORE(v, view, indices, value)  \
-  TROWEL_INDEXED(v, view, indices, "tl_view_store", \
+#define TROWEL_VIEW_STORE(v, view, indices, value)                                                                   \
+  TROWEL_INDEXED(v, view, indices, "tl_view_store", TROWEL_VERIFY_WRITABLE(TROWEL_VIEW_ELEMENT(v), "tl_view_store"); \
                  tl_store(TROWEL_ADDRESS(v, TROWEL_PART(v, at)), value, TROWEL_HAS(v, TROWEL_PART(v, at))))
 
 #define TROWEL_SUBVIEW_DENSE(v, view, offsets, sizes) \
@@ -185,7 +189,7 @@ TROWEL_ELEMENT_TYPES(TROWEL_DEFINE_FAMILIES)
       TROWEL_YIELD_ALIKE(v, trowel_sublayout, TROWEL_PART(v, at), TROWEL_PART(v, sizes), TROWEL_PART(v, steps)))
 
 #define TROWEL_VIEW_DROP(v, view, which, index)                                                                     \
-  TROWEL_EXTENSION({                                                                                                \
+  __extension__({                                                                                                   \
     TROWEL_LET(v, view);                                                                                            \
     TROWEL_AXIS_OF(TROWEL_PART(v, axis), which, tl_view_rank(v), "tl_view_drop");                                   \
     TROWEL_VERIFY(tl_view_rank(v) > 1, "tl_view_drop: a view needs an axis; use tl_at for an element");             \
@@ -196,7 +200,7 @@ TROWEL_ELEMENT_TYPES(TROWEL_DEFINE_FAMILIES)
                       TROWEL_PART(v, axis), TROWEL_PART(v, at));                                                    \
   })
 #define TROWEL_VIEW_EXPAND(v, view, which)                                                                            \
-  TROWEL_EXTENSION({                                                                                                  \
+  __extension__({                                                                                                     \
     TROWEL_LET(v, view);                                                                                              \
     TROWEL_AXIS_OF(TROWEL_PART(v, axis), which, tl_view_rank(v) + 1, "tl_view_expand_dims");                          \
     TROWEL_VERIFY(tl_view_rank(v) < TROWEL_MOST_AXES, "tl_view_expand_dims: a view has one to five axes");            \
@@ -204,27 +208,27 @@ TROWEL_ELEMENT_TYPES(TROWEL_DEFINE_FAMILIES)
                       TROWEL_PART(v, axis));                                                                          \
   })
 #define TROWEL_VIEW_FLIP(v, view, which)                                          \
-  TROWEL_EXTENSION({                                                              \
+  __extension__({                                                                 \
     TROWEL_LET(v, view);                                                          \
     TROWEL_AXIS_OF(TROWEL_PART(v, axis), which, tl_view_rank(v), "tl_view_flip"); \
     TROWEL_YIELD_ALIKE(v, trowel_flip_axis, TROWEL_PART(v, axis));                \
   })
 #define TROWEL_VIEW_PERMUTE(v, view, order)                                              \
-  TROWEL_EXTENSION({                                                                     \
+  __extension__({                                                                        \
     TROWEL_LET(v, view);                                                                 \
     TROWEL_VERIFY(TROWEL_IS_PERMUTATION(order, tl_view_rank(v)),                         \
                   "tl_view_permute: the order is not a permutation of the axes");        \
     TROWEL_YIELD_ALIKE(v, trowel_select_axes, TROWEL_SPREAD(TROWEL_FIVE, ~, order, -1)); \
   })
 #define TROWEL_VIEW_RESHAPE(v, view, to)                                                                   \
-  TROWEL_EXTENSION({                                                                                       \
+  __extension__({                                                                                          \
     TROWEL_LET(v, view);                                                                                   \
     TROWEL_NEW_SHAPE(v, to, "tl_view_reshape");                                                            \
     TROWEL_CHECKED(trowel_check_reshape, TROWEL_GEOMETRY(v), TROWEL_PART(v, sizes), TROWEL_PART(v, axes)); \
     TROWEL_YIELD_SHAPE(v, trowel_reshape_layout);                                                          \
   })
 #define TROWEL_VIEW_BROADCAST(v, view, to)                                                                         \
-  TROWEL_EXTENSION({                                                                                               \
+  __extension__({                                                                                                  \
     TROWEL_LET(v, view);                                                                                           \
     TROWEL_NEW_SHAPE(v, to, "tl_view_broadcast");                                                                  \
     TROWEL_VERIFY(TROWEL_PART(v, axes) >= tl_view_rank(v),                                                         \
@@ -236,7 +240,7 @@ TROWEL_ELEMENT_TYPES(TROWEL_DEFINE_FAMILIES)
   TROWEL_YIELD_RANK(v, TROWEL_VIEW_ELEMENT(v), TROWEL_PART(v, axes), v.base, fill, TROWEL_GEOMETRY(v), \
                     TROWEL_PART(v, sizes), TROWEL_PART(v, axes))
 #define TROWEL_VIEW_CONST(v, view)                                                                  \
-  TROWEL_EXTENSION({                                                                                \
+  __extension__({                                                                                   \
     TROWEL_LET(v, view);                                                                            \
     TROWEL_YIELD_RANK(v, const TROWEL_VIEW_ELEMENT(v), tl_view_rank(v), v.base, trowel_same_layout, \
                       TROWEL_GEOMETRY(v));                                                          \

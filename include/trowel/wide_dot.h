@@ -8,10 +8,14 @@
 #include "lanes.h"
 #include "view.h"
 
+#ifdef TROWEL_BLAME_CALLER
+#pragma GCC system_header
+#endif
+
 /* acc += a * b on the last two axes of views of one rank; the axes before are a batch. The types are those of tl_dot,
    or small floats of one width into float. `acc` must overlap neither an operand nor itself. */
 #define tl_dot_views(acc, a, b)       \
-  TROWEL_EXTENSION({                  \
+  __extension__({                     \
     TROWEL_LET(trowel_sums, acc);     \
     TROWEL_LET(trowel_left, a);       \
     TROWEL_LET(trowel_right, b);      \
@@ -20,7 +24,7 @@
 
 /* The same on tiles, whose shapes are then checked when compiling. */
 #define tl_dot_batched(acc, a, b)                                                                       \
-  TROWEL_EXTENSION({                                                                                    \
+  __extension__({                                                                                       \
     TROWEL_TILE(trowel_out, acc, "tl_dot_batched");                                                     \
     TROWEL_TILE(trowel_a, a, "tl_dot_batched");                                                         \
     TROWEL_TILE(trowel_b, b, "tl_dot_batched");                                                         \
@@ -39,10 +43,11 @@
    tl_e2m1x2 with either of its two axes halved. Each 32 values along K share a scale: tl_e8m0 a_scale[M][K / 32] and
    b_scale[N][K / 32]. Either may be tl_no_scale. */
 #define tl_dot_scaled(acc, a, a_scale, b, b_scale)                                                                    \
-  TROWEL_EXTENSION({                                                                                                  \
+  __extension__({                                                                                                     \
     TROWEL_TILE(trowel_out, acc, "tl_dot_scaled");                                                                    \
     TROWEL_VERIFY((TROWEL_RANK(trowel_out) == 2) & TROWEL_IS(TROWEL_ELEMENT(trowel_out), float),                      \
                   "tl_dot_scaled: the accumulator must be a matrix of float");                                        \
+    TROWEL_VERIFY_WRITABLE(TROWEL_ELEMENT(trowel_out), "tl_dot_scaled");                                              \
     TROWEL_SCALED_OPERAND(trowel_a, a, a_scale, 0, 1);                                                                \
     TROWEL_SCALED_OPERAND(trowel_b, b, b_scale, 1, 0);                                                                \
     TROWEL_VERIFY((int)trowel_a_depth == (int)trowel_b_depth, "tl_dot_scaled: the operands disagree on K");           \
@@ -205,6 +210,7 @@ TROWEL_INLINE bool trowel_dot_agrees(const tl_index *acc, const tl_index *a, con
   typedef TROWEL_VIEW_ELEMENT(trowel_sums) trowel_sum;                                                                 \
   typedef TROWEL_VIEW_ELEMENT(trowel_left) trowel_a_term;                                                              \
   typedef TROWEL_VIEW_ELEMENT(trowel_right) trowel_b_term;                                                             \
+  TROWEL_VERIFY_WRITABLE(trowel_sum, operation);                                                                       \
   TROWEL_CONSTANT(trowel_rank, tl_view_rank(trowel_sums));                                                             \
   TROWEL_VERIFY(                                                                                                       \
       (trowel_rank > 1) & (trowel_rank == tl_view_rank(trowel_left)) & (trowel_rank == tl_view_rank(trowel_right)),    \

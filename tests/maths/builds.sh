@@ -6,7 +6,7 @@ status=0
 gcc=${GCC:-gcc}
 cxx=${CXX:-g++}
 clang=$(command -v clang-19 || echo clang)
-warnings='-Wall -Wextra -Werror'
+warnings='-Wall -Wextra -Werror -DTROWEL_HEADER_WARNINGS'
 
 fail() {
   echo "not ok $1"

@@ -22,6 +22,7 @@
 
 DEFINE_TEST(single, int, 2, 1, 1, drawn)
 DEFINE_TEST(short_lines, int8_t, 150, 5, 2, drawn)
+DEFINE_TEST(many_lines, float, 19, 131, 7, drawn)
 DEFINE_TEST(floats, float, 3, 1000, 10, drawn / 8.0)
 DEFINE_TEST(most_of_a_line, uint32_t, 5, 128, 100, drawn)
 DEFINE_TEST(doubles, double, 2, 129, 1, drawn * 1e300)
@@ -45,6 +46,7 @@ int main(void) {
   FOR(i, 4) {
     single(spreads[i]);
     short_lines(spreads[i]);
+    many_lines(spreads[i]);
     floats(spreads[i]);
     most_of_a_line(spreads[i]);
     doubles(spreads[i]);
