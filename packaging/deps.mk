@@ -1,7 +1,10 @@
-# make deps. With `lint` or `bench` on the same command line it also installs what those need.
+# make deps. With `lint` or `bench` on the same command line it also installs what those need. With only `all`,
+# `install` or `demo` there, it leaves out what only the tests need.
 
 PACKAGES += gcc g++ libc6-dev
-WANTED_PACKAGES = $(PACKAGES) $(if $(filter lint,$(GOALS)),$(LINT_PACKAGES)) $(if $(filter bench,$(GOALS)),$(BENCH_PACKAGES))
+IS_ONLY_A_BUILD = $(if $(filter-out deps all install demo,$(GOALS)),,$(filter-out deps,$(GOALS)))
+WANTED_PACKAGES = $(PACKAGES) g++-$(GCC_MAJOR) $(if $(IS_ONLY_A_BUILD),,$(TEST_PACKAGES)) \
+                  $(if $(filter lint,$(GOALS)),$(LINT_PACKAGES)) $(if $(filter bench,$(GOALS)),$(BENCH_PACKAGES))
 
 .PHONY: deps missing-packages
 deps:
@@ -16,7 +19,7 @@ ifeq ($(filter deps,$(MAKECMDGOALS))$(MAKE_RESTARTS)$(IS_DRY_RUN),deps)
 include $(BUILD)/deps.mk
 .PHONY: deps-are-stale
 $(BUILD)/deps.mk: deps-are-stale
-	@command -v $(firstword $(GCC)) >/dev/null || packaging/install-missing gcc
+	@command -v $(firstword $(GCC)) >/dev/null || packaging/install-missing $(or $(filter gcc-%,$(GCC)),gcc)
 	@$(MAKE) --no-print-directory missing-packages GOALS='$(MAKECMDGOALS)'
 	@mkdir -p $(@D) && touch $@
 endif

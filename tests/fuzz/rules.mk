@@ -1,6 +1,6 @@
 # The differential fuzzer. `tests/fuzz/fuzz --help` lists what FUZZ_FLAGS can hold.
 TEST_PROGRAMS += tests/fuzz/fuzz
-PACKAGES += python3
+TEST_PACKAGES += python3
 
 FUZZ_SECONDS ?= 60
 FUZZ_JOBS ?= $(shell nproc)

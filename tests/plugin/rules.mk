@@ -1,4 +1,4 @@
 TEST_PROGRAMS += tests/plugin/run-cases tests/plugin/options tests/plugin/limits
-PACKAGES += python3 time
+TEST_PACKAGES += python3 time
 
 $(BUILD)/lint/tests/plugin/%: LINT_FLAGS += -Itests/harness -Itests/plugin
