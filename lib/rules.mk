@@ -15,7 +15,7 @@ PACKAGES += libfast-float-dev libdragonbox-dev zlib1g-dev
 
 SPARSE_TYPES := f64 f32 i64 i32 i16 i8 c128 c64
 SPARSE_SOURCES := $(filter-out lib/tool/% lib/kernels/typed.c,$(wildcard lib/*.c lib/*/*.c lib/*/*.cc))
-SPARSE_HEADERS := $(wildcard lib/*.h lib/*/*.h) $(HEADERS)
+SPARSE_HEADERS := $(wildcard lib/*.h lib/*/*.h lib/*/*/*.h) $(HEADERS)
 SPARSE_OBJECTS := $(SPARSE_SOURCES:%=$(BUILD)/%.o) $(SPARSE_TYPES:%=$(BUILD)/lib/kernels/typed-%.o)
 SPARSE_TOOL_OBJECTS := $(patsubst %,$(BUILD)/%.o,$(wildcard lib/tool/*.c))
 
@@ -36,10 +36,15 @@ $(BUILD)/lib/%.cc.o: lib/%.cc $(SPARSE_HEADERS)
 	@mkdir -p $(@D)
 	$(GCC) $(SPARSE_CXXFLAGS) $(SPARSE_CODE_FLAGS) $(CXXFLAGS) -c $< -o $@
 
+SPARSE_PLUGIN_FLAG = $(addprefix -fplugin=,$(abspath $(SPARSE_PLUGIN)))
+$(BUILD)/lib/sort/ranks.c.o: lib/sort/ranks.c $(SPARSE_HEADERS) $(SPARSE_PLUGIN)
+	@mkdir -p $(@D)
+	$(SPARSE_COMPILE) $(SPARSE_PLUGIN_FLAG) -c $< -o $@
+
 # Integer kernels wrap. Only the real kernels are worth a copy for each vector width.
 $(BUILD)/lib/kernels/typed-%.o: lib/kernels/typed.c $(SPARSE_HEADERS) $(SPARSE_PLUGIN)
 	@mkdir -p $(@D)
-	$(SPARSE_COMPILE) $(addprefix -fplugin=,$(abspath $(SPARSE_PLUGIN))) -DVALUE_$* \
+	$(SPARSE_COMPILE) $(SPARSE_PLUGIN_FLAG) -DVALUE_$* \
 	  $(if $(filter i%,$*),-fwrapv) $(if $(filter f%,$*),,-DTROWEL_NO_CLONES) -c $< -o $@
 
 $(BUILD)/libtrowel-sparse.a: $(SPARSE_OBJECTS)

@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <sys/mman.h>
 #include <trowel/index.h>
-#include <trowel/lanes.h>
 #include <unistd.h>
 #ifdef _OPENMP
 #include <omp.h>
@@ -70,8 +69,12 @@ Status trowel_run_parts(int parts, Task *task, void *context) {
   char cause[MESSAGE_SIZE];
   pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
   Status first_status = TL_SPARSE_OK;
-  tl_index first_part = parts;
-  tl_grid(part, parts) {
+  int first_part = parts;
+  /* Not tl_grid: a fixed schedule gives a part the same thread each time, whose cache may still hold its data. */
+#ifdef _OPENMP
+#pragma omp parallel for schedule(static)
+#endif
+  for (int part = 0; part < parts; part++) {
     Status status = task(context, part);
     if (status == TL_SPARSE_OK) continue;
     pthread_mutex_lock(&lock);

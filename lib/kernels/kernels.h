@@ -3,6 +3,7 @@
 #ifndef TROWEL_LIB_KERNELS_H
 #define TROWEL_LIB_KERNELS_H
 
+#include "../sort/keys.h"
 #include "../storage/tensor.h"
 
 /* The stored rows of a CSR or DCSR matrix. Row r of them is row numbers[r] of the matrix; CSR has no numbers. */
@@ -31,9 +32,12 @@ typedef struct {
   void (*spmm)(void *c, const Rows *a, const void *b, tl_index columns, tl_index first, tl_index end);
   /* Scales the values of the walk's tile. */
   void (*sddmm)(void *values, const Walk *walk, const void *left, const void *right, tl_index columns);
-  /* Adds a's row times b to the workspace. a's columns are positions among b's stored rows. */
-  void (*expand_row)(tl_sparse_workspace *workspace, const Rows *a, const Rows *b, tl_index row, bool prefetches);
-  /* The same for a row that will be swept out by its flags: it leaves `added` and `count` alone. */
+  /* Multiplies a's row by b; a's columns are positions among b's stored rows. A row of up to MOST_RANKED terms goes
+     straight to `columns` and `values`, which have that much room, and its length is returned. A longer one is left in
+     the workspace. */
+  tl_index (*multiply_row)(tl_sparse_workspace *workspace, const Rows *a, const Rows *b, tl_index row, bool prefetches,
+                           Array columns, void *values);
+  /* Adds the row to the workspace, to be swept out by its flags: it leaves `added` and `count` alone. */
   void (*expand_narrow_row)(tl_sparse_workspace *workspace, const Rows *a, const Rows *b, tl_index row);
   void (*mttkrp)(void *out, const Rows *slices, const Rows *fibres, const void *middle, const void *inner,
                  tl_index columns, tl_index first, tl_index end);

@@ -1,13 +1,14 @@
 /* Sparse times sparse, by Gustavson's method: each row of the product is summed in a workspace, then compressed.
+   A row of few terms needs no workspace, since sorting them brings each column's together.
+
    Each thread appends its rows to a list of its own, and the lists are joined at the end. */
-#include "kernels.h"
+#include "factors.h"
 
 enum {
   GRAIN = 1 << 11,
-  SPARSEST_WORKSPACE = 8, /* With more columns than this for each entry, b's empty columns are left out. */
   SAMPLES = 256,
   FIRST_CAPACITY = 1 << 20,
-  CACHED_COLUMNS = 1 << 14, /* Entries that spread no wider than this need no prefetching. */
+  CACHED_COLUMNS = 1 << 12, /* Entries that spread no wider than this need no prefetching. */
 };
 
 typedef struct {
@@ -16,11 +17,7 @@ typedef struct {
 } Block;
 
 typedef struct {
-  Rows a, b;
-  tl_sparse *copies[2];  /* Of operands that were neither CSR nor DCSR. */
-  Array renumbered[3];   /* What a and b point to where they have been renumbered. */
-  tl_sparse *by_columns; /* b as DCSC, if its columns have been renumbered. */
-  tl_index width;        /* Of the workspace. */
+  Factors factors;
   tl_sparse_type type;
   int parts;
   Block *blocks;  /* One more than the parts; the last holds only the end. */
@@ -30,61 +27,16 @@ typedef struct {
 static void release_product(Product *product) {
   for (int part = 0; product->blocks && part < product->parts; part++)
     trowel_entries_free(&product->blocks[part].entries);
-  for (int at = 0; at < 3; at++) array_free(&product->renumbered[at]);
-  tl_sparse_release(product->copies[0]);
-  tl_sparse_release(product->copies[1]);
-  tl_sparse_release(product->by_columns);
+  trowel_release_factors(&product->factors);
   free(product->blocks);
   free(product->ends);
-}
-
-/* ---- Operands with huge dimensions ---- */
-
-/* Replaces each column by its position in a sorted list of `count` numbers, or by `count` if it is not there. */
-static Status renumber_columns(Rows *rows, Array *renumbered, Array numbers, tl_index count) {
-  TRY(array_allocate(renumbered, rows->entries, narrowest_width(count)));
-  for (tl_index at = 0; at < rows->entries; at++) {
-    tl_index column = array_get(rows->columns, at), position = trowel_array_search(numbers, 0, count, column);
-    array_set(*renumbered, at, position < count && array_get(numbers, position) == column ? position : count);
-  }
-  rows->columns = *renumbered;
-  return TL_SPARSE_OK;
-}
-
-/* Makes a's columns positions among b's stored rows. An empty row at the end stands for those that b lacks. */
-static Status match_rows(Product *product) {
-  Rows *b = &product->b;
-  TRY(renumber_columns(&product->a, &product->renumbered[0], b->numbers, b->count));
-  Array *pointers = &product->renumbered[1];
-  *pointers = array_from(b->pointers, 0);
-  TRY(trowel_array_reshape(pointers, b->count + 1, b->count + 2, pointers->width));
-  array_set(*pointers, b->count + 1, b->entries);
-  b->pointers = *pointers;
-  return TL_SPARSE_OK;
-}
-
-static Status drop_empty_columns(Product *product, const tl_sparse *b) {
-  tl_sparse_encoding dcsc = tl_sparse_csc();
-  dcsc.levels[0] = TL_SPARSE_COMPRESSED;
-  TRY(tl_sparse_copy(&product->by_columns, b, &dcsc, b->type));
-  const Level *used = &product->by_columns->levels[0];
-  product->width = used->positions;
-  return renumber_columns(&product->b, &product->renumbered[2], used->indices, used->positions);
-}
-
-static Status prepare_operands(Product *product, const tl_sparse *a, const tl_sparse *b) {
-  TRY(trowel_view_rows(&product->a, &product->copies[0], a));
-  TRY(trowel_view_rows(&product->b, &product->copies[1], b));
-  if (product->b.count < b->sizes[0]) TRY(match_rows(product));
-  product->width = b->sizes[1];
-  return product->width / SPARSEST_WORKSPACE > product->b.entries ? drop_empty_columns(product, b) : TL_SPARSE_OK;
 }
 
 /* ---- Multiplying ---- */
 
 /* Cuts a's rows into blocks of about as many multiplications each, going by a sample of its entries. */
 static Status plan_blocks(Product *product, int index_width) {
-  const Rows *a = &product->a, *b = &product->b;
+  const Rows *a = &product->factors.a, *b = &product->factors.b;
   tl_index samples = lesser(a->entries, SAMPLES * trowel_count_parts(PTRDIFF_MAX, 1));
   SCOPED_MEMORY tl_index *work = trowel_allocate_zeros(samples + 1, sizeof *work);
   if (!work) return TL_SPARSE_NO_MEMORY;
@@ -108,58 +60,99 @@ static Status plan_blocks(Product *product, int index_width) {
   return TL_SPARSE_OK;
 }
 
-static void release_workspace(tl_sparse_workspace **workspace) { tl_sparse_release_workspace(*workspace); }
-
 typedef struct {
   tl_index first, end;
 } Span;
 
-/* The columns that a row of the product lies in, if they are no more than its terms, as in a band; else none. */
-static Span find_narrow_span(const Rows *left, const Rows *right, tl_index row) {
-  Rows a = *left, b = *right;
+SPECIALISED Span measure_span(int pointer_width, int width, Rows a, Rows b, tl_index row) {
   Span span = {PTRDIFF_MAX, 0};
   tl_index terms = 0, at = array_get(a.pointers, row), end = array_get(a.pointers, row + 1);
   for (tl_index rows = end - at; at < end; at++) {
     tl_index inner = array_get(a.columns, at);
-    tl_index start = array_get(b.pointers, inner), stop = array_get(b.pointers, inner + 1);
+    tl_index start = load_integer(pointer_width, b.pointers.data, inner),
+             stop = load_integer(pointer_width, b.pointers.data, inner + 1);
     if (start == stop) continue;
-    span.first = lesser(span.first, array_get(b.columns, start));
-    span.end = greater(span.end, array_get(b.columns, stop - 1) + 1);
+    span.first = lesser(span.first, load_integer(width, b.columns.data, start));
+    span.end = greater(span.end, load_integer(width, b.columns.data, stop - 1) + 1);
     terms += stop - start;
     if (span.end - span.first > terms * rows) return (Span){0, 0}; /* The terms are unlikely to catch up. */
   }
   return terms > 0 && span.end - span.first <= terms ? span : (Span){0, 0};
 }
 
+SPECIALISED Span measure_span_of(int width, const Rows *a, const Rows *b, tl_index row) {
+  return BY_WIDTH(b->pointers.width, measure_span, width, *a, *b, row);
+}
+
+/* The columns that a row of the product lies in, if they are no more than its terms, as in a band; else none. */
+static Span find_narrow_span(const Rows *a, const Rows *b, tl_index row) {
+  return BY_WIDTH(b->columns.width, measure_span_of, a, b, row);
+}
+
+/* One thread's state. */
+typedef struct {
+  const Rows *a, *b;
+  const Kernels *kernels;
+  tl_sparse_workspace *workspace;
+  Entries *entries;
+  tl_index first, end; /* The entries of a whose products the list will hold. */
+  bool prefetches;
+} Worker;
+
+static void release_worker(Worker *worker) { tl_sparse_release_workspace(worker->workspace); }
+
+static Array list_end(const Entries *entries, int column) {
+  return array_from(entries->columns[column], entries->count);
+}
+
+static Status make_room(const Worker *worker, tl_index row, tl_index room) {
+  Entries *entries = worker->entries;
+  if (entries->count + room <= entries->capacity) return TL_SPARSE_OK;
+  tl_index done = greater(array_get(worker->a->pointers, row + 1) - worker->first, 1);
+  return trowel_entries_reserve_ahead(entries, entries->count + room,
+                                      GROWTH_MARGIN * (worker->end - worker->first) / done);
+}
+
+static Status append_row(const Worker *worker, tl_index row) {
+  Entries *entries = worker->entries;
+  tl_sparse_workspace *workspace = worker->workspace;
+  Span span = find_narrow_span(worker->a, worker->b, row);
+  TRY(make_room(worker, row, span.end ? span.end - span.first : MOST_RANKED));
+  if (span.end) {
+    worker->kernels->expand_narrow_row(workspace, worker->a, worker->b, row);
+    entries->count +=
+        trowel_workspace_sweep(workspace, span.first, span.end, list_end(entries, 0), list_end(entries, 1));
+    return TL_SPARSE_OK;
+  }
+  entries->count += worker->kernels->multiply_row(workspace, worker->a, worker->b, row, worker->prefetches,
+                                                  list_end(entries, 0), list_end(entries, 1).data);
+  tl_index expanded = workspace->count;
+  if (expanded == 0) return TL_SPARSE_OK;
+  TRY(make_room(worker, row, expanded));
+  trowel_workspace_drain(workspace, list_end(entries, 0), list_end(entries, 1));
+  entries->count += expanded;
+  return TL_SPARSE_OK;
+}
+
 static Status multiply_part(void *context, int part) {
   const Product *product = context;
-  const Rows *a = &product->a, *b = &product->b;
-  const Kernels *kernels = trowel_kernels_for(product->type);
+  const Rows *a = &product->factors.a, *b = &product->factors.b;
   Block *block = &product->blocks[part];
-  Entries *entries = &block->entries;
-  SCOPED(release_workspace) tl_sparse_workspace *workspace = NULL;
-  TRY(trowel_workspace_new(&workspace, product->type, product->width));
-  TRY(trowel_entries_reserve(entries, lesser(a->entries / 4, FIRST_CAPACITY)));
-  bool prefetches = greater(column_spread(a), column_spread(b)) > CACHED_COLUMNS;
-  /* The first block's list will hold the whole product. */
-  tl_index start = array_get(a->pointers, block->first_row);
-  double length = (part ? array_get(a->pointers, block[1].first_row) : a->entries) - start;
+  SCOPED(release_worker)
+  Worker worker = {
+      .a = a,
+      .b = b,
+      .kernels = trowel_kernels_for(product->type),
+      .entries = &block->entries,
+      .first = array_get(a->pointers, block->first_row),
+      .end = part ? array_get(a->pointers, block[1].first_row) : a->entries, /* The first list will hold them all. */
+      .prefetches = greater(column_spread(a), column_spread(b)) > CACHED_COLUMNS,
+  };
+  TRY(trowel_workspace_new(&worker.workspace, product->type, product->factors.width));
+  TRY(trowel_entries_reserve(worker.entries, lesser(a->entries / 4, FIRST_CAPACITY)));
   for (tl_index row = block->first_row, end = block[1].first_row; row < end; row++) {
-    Span span = find_narrow_span(a, b, row);
-    if (span.end)
-      kernels->expand_narrow_row(workspace, a, b, row);
-    else
-      kernels->expand_row(workspace, a, b, row, prefetches);
-    tl_index count = workspace->count, room = entries->count + count + span.end - span.first;
-    if (room > entries->capacity)
-      TRY(trowel_entries_reserve_ahead(entries, room, length / (array_get(a->pointers, row + 1) - start)));
-    Array columns = array_from(entries->columns[0], entries->count),
-          values = array_from(entry_values(entries), entries->count);
-    if (span.end)
-      count = trowel_workspace_sweep(workspace, span.first, span.end, columns, values);
-    else
-      trowel_workspace_drain(workspace, columns, values);
-    product->ends[row + 1] = entries->count += count;
+    TRY(append_row(&worker, row));
+    product->ends[row + 1] = worker.entries->count;
   }
   return TL_SPARSE_OK;
 }
@@ -200,19 +193,18 @@ static Status fill_levels(tl_sparse *tensor, Product *product) {
   int width;
   TRY(trowel_pointer_width(&tensor->encoding, joined->count, &width));
   columns->pointers = borrow(product->ends, sizeof *product->ends);
-  TRY(trowel_array_reshape(&columns->pointers, product->a.count + 1, product->a.count + 1, width));
-  rows->positions = product->a.count;
-  rows->indices = borrow(product->a.numbers.data, product->a.numbers.width);
+  TRY(trowel_array_reshape(&columns->pointers, product->factors.a.count + 1, product->factors.a.count + 1, width));
+  rows->positions = product->factors.a.count;
+  rows->indices = borrow(product->factors.a.numbers.data, product->factors.a.numbers.width);
   columns->positions = joined->count;
   columns->indices = array_take(&joined->columns[0]);
   tensor->values = array_take(&joined->columns[1]);
-  for (tl_index at = 0; product->by_columns && at < joined->count; at++)
-    array_set(columns->indices, at, array_get(product->by_columns->levels[0].indices, array_get(columns->indices, at)));
+  trowel_restore_columns(&product->factors, columns->indices, joined->count);
   return TL_SPARSE_OK;
 }
 
 static Status multiply(tl_sparse *tensor, Product *product) {
-  product->ends = allocate(product->a.count + 1, sizeof *product->ends);
+  product->ends = allocate(product->factors.a.count + 1, sizeof *product->ends);
   if (!product->ends) return TL_SPARSE_NO_MEMORY;
   product->ends[0] = 0;
   TRY(plan_blocks(product, trowel_index_width(&tensor->encoding, 1, tensor->sizes[1])));
@@ -242,12 +234,12 @@ tl_sparse_status tl_sparse_spgemm(tl_sparse **result, const tl_sparse *a, const 
   SCOPED_TENSOR tl_sparse *tensor = NULL, *by_rows = NULL;
   TRY(trowel_tensor_new(&tensor, encoding, a->type, sizes));
   SCOPED(release_product) Product product = {.type = a->type};
-  TRY(prepare_operands(&product, a, b));
-  if (is_compressed_matrix(encoding) && encoding->order[0] == 0 && !product.a.numbers.data &&
+  TRY(trowel_prepare_factors(&product.factors, a, b));
+  if (is_compressed_matrix(encoding) && encoding->order[0] == 0 && !product.factors.a.numbers.data &&
       sizes[1] - 1 <= trowel_index_limit(encoding, 1)) {
     TRY(multiply(tensor, &product));
   } else {
-    tl_sparse_encoding natural = product.a.numbers.data ? tl_sparse_dcsr() : tl_sparse_csr();
+    tl_sparse_encoding natural = product.factors.a.numbers.data ? tl_sparse_dcsr() : tl_sparse_csr();
     TRY(trowel_tensor_new(&by_rows, &natural, a->type, sizes));
     TRY(multiply(by_rows, &product));
     TRY(trowel_rebuild(tensor, by_rows));

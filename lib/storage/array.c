@@ -72,8 +72,13 @@ Range trowel_array_range(Array array, tl_index count) { return count ? find_rang
 
 tl_index trowel_array_spread(Array array, tl_index count) {
   enum { SAMPLE = 128 };
-  Range range = trowel_array_range(array_from(array, count / 2), lesser(count - count / 2, SAMPLE));
-  return range.most - range.least;
+  tl_index spread = 0;
+  for (int third = 1; third <= 2; third++) {
+    tl_index first = share_start(count, third, 3);
+    Range range = trowel_array_range(array_from(array, first), lesser(count - first, SAMPLE));
+    spread = greater(spread, range.most - range.least);
+  }
+  return spread;
 }
 
 tl_index trowel_array_search(Array array, tl_index first, tl_index end, tl_index wanted) {
@@ -85,4 +90,25 @@ tl_index trowel_array_search(Array array, tl_index first, tl_index end, tl_index
       end = middle;
   }
   return first;
+}
+
+/* Parents are written in bursts, so that short runs cost no mispredicted branch. */
+SPECIALISED void fill_parents(int width, uint64_t *parents, tl_index first, tl_index count, const void *pointers,
+                              tl_index parent) {
+  for (tl_index at = 0; at < count; parent++) {
+    tl_index end = lesser(load_integer(width, pointers, parent + 1) - first, count);
+    do {
+      for (int lane = 0; lane < PARENTS_SLACK; lane++) parents[at + lane] = parent;
+      at += PARENTS_SLACK;
+    } while (at < end);
+    at = end;
+  }
+}
+
+CLONED static void list_parents(uint64_t *parents, tl_index first, tl_index count, Array pointers, tl_index parent) {
+  BY_WIDTH(pointers.width, fill_parents, parents, first, count, pointers.data, parent);
+}
+
+void trowel_list_parents(uint64_t *parents, tl_index first, tl_index count, Array pointers, tl_index parent) {
+  list_parents(parents, first, count, pointers, parent);
 }

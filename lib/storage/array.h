@@ -105,10 +105,20 @@ typedef struct {
 /* {0, 0} if there are no elements. */
 Range trowel_array_range(Array array, tl_index count);
 
-/* How far apart neighbouring elements are, going by a sample. It decides whether prefetching is worth its cost. */
+/* How far apart neighbouring elements are, going by two samples. It decides whether prefetching is worth its cost. */
 tl_index trowel_array_spread(Array array, tl_index count);
 
 /* The first position in [first, end) of a sorted array whose element is at least `wanted`, or else `end`. */
 tl_index trowel_array_search(Array array, tl_index first, tl_index end, tl_index wanted);
+
+/* The parent whose run, by `pointers`, holds a position. */
+static inline tl_index find_parent(Array pointers, tl_index parents, tl_index position) {
+  return trowel_array_search(pointers, 0, parents, position + 1) - 1;
+}
+
+/* Lists the parents of `count` consecutive positions, none of which is before `parent`. It may write PARENTS_SLACK
+ * more. */
+enum { PARENTS_SLACK = 16 };
+void trowel_list_parents(uint64_t *parents, tl_index first, tl_index count, Array pointers, tl_index parent);
 
 #endif

@@ -1,193 +1,96 @@
-/* From a list of entries to a tensor: sort, sum the duplicates, then build the levels from the top.
+/* From a list of entries to a tensor: sort, sum the duplicates, then build the levels.
 
-   While a level is built, `starts` says which entries lie under each position of the level above: those from
-   starts[p] to starts[p + 1]. A compressed level and the singletons after it are built together, as one group. */
+   CSR and CSC have a shorter way, by counting sorts, which is also how one becomes the other. The names here are those
+   of making CSR. */
+#include "../sort/counting.h"
 #include "tensor.h"
-#include "value.h"
 
-/* ---- Duplicates ---- */
+enum { MOST_SORTED_TWICE = 1 << 21 }; /* Out of the cache, the general sort makes fewer passes. */
 
-/* Sums the run of duplicates that starts with entry `head`, and sets *end to the entry after it. */
-static Status sum_run(const Entries *entries, tl_index head, tl_index *end) {
-  for (*end = head + 2; *end < entries->count; ++*end) {
-    int level = entries->rank - 1;
-    while (level >= 0 && array_get(entries->columns[level], *end) == array_get(entries->columns[level], head)) level--;
-    if (level >= 0) break;
-  }
-  Array run = array_from(entry_values(entries), head);
-  Status status = trowel_sum_values(entries->type, run.data, run, *end - head);
-  return status == TL_SPARSE_OK ? status : FAIL(status, "summing duplicate entries: %s", tl_sparse_message());
+static int column_width(const tl_sparse *tensor) {
+  return trowel_index_width(&tensor->encoding, 1, level_size(tensor, 1));
 }
 
-/* Keeps the entries [first, end) by moving them down to follow the `kept` before them. */
-static void keep(const Entries *entries, tl_index *kept, tl_index first, tl_index end) {
-  for (const Array *column = entries->columns; *kept < first && column <= entries->columns + entries->rank; column++)
-    memmove(array_at(*column, *kept), array_at(*column, first), (end - first) * column->width);
-  *kept += end - first;
-}
-
-static Status sum_duplicates(Entries *entries) {
-  tl_index kept = 0, waiting = 0; /* The entries from `waiting` on are still where they were. */
-  for (tl_index first = 1; first < entries->count; first = greater(first + TILE, waiting + 1)) {
-    int8_t steps[TILE];
-    tl_index count = lesser(TILE, entries->count - first);
-    trowel_entries_compare(entries, 0, entries->rank, first, count, steps);
-    for (tl_index at = 0; at < count; at = waiting + 1 - first) {
-      const int8_t *repeat = memchr(steps + at, STEP_NONE, count - at);
-      if (!repeat) break;
-      tl_index head = first + (repeat - steps) - 1, end;
-      TRY(sum_run(entries, head, &end));
-      keep(entries, &kept, waiting, head + 1);
-      waiting = end;
-    }
-    tl_index distinct_end = greater(first + count - 1, waiting); /* The tile's last entry may start a run. */
-    keep(entries, &kept, waiting, distinct_end);
-    waiting = distinct_end;
-  }
-  keep(entries, &kept, waiting, entries->count);
-  entries->count = kept;
-  return TL_SPARSE_OK;
-}
-
-/* ---- Dense levels ---- */
-
-static Status count_dense_positions(tl_sparse *tensor, int level) {
-  tl_index *positions = &tensor->levels[level].positions;
-  if (__builtin_mul_overflow(count_parents(tensor, level), level_size(tensor, level), positions) ||
-      *positions == PTRDIFF_MAX)
-    return FAIL(TL_SPARSE_OVERFLOW, "dense level %d would have 2^63 positions or more", level);
-  return TL_SPARSE_OK;
-}
-
-SPECIALISED void mark_ends(int column_width, int width, void *ends, const void *column, tl_index first, tl_index end) {
-#pragma GCC unroll 4
-  for (tl_index at = first; at < end; at++) store_integer(width, ends, load_integer(column_width, column, at), at + 1);
-}
-
-/* Each entry marks the end of its position, and positions with no entry then take the end before them. */
-SPECIALISED void split_starts(int width, void *split, Array starts, tl_index parents, tl_index size, Array column) {
-  for (tl_index parent = 0; parent < parents; parent++)
-    BY_WIDTH(column.width, mark_ends, width, (char *)split + (parent * size + 1) * width, column.data,
-             array_get(starts, parent), array_get(starts, parent + 1));
-  tl_index end = 0;
-  for (tl_index position = 1; position <= parents * size; position++) {
-    end = greater(end, load_integer(width, split, position));
-    store_integer(width, split, position, end);
-  }
-}
-
-static Status build_dense(tl_sparse *tensor, const Entries *entries, int level, Array *starts) {
-  TRY(count_dense_positions(tensor, level));
-  Array split;
-  TRY(array_allocate_zeros(&split, tensor->levels[level].positions + 1, starts->width));
-  BY_WIDTH(split.width, split_starts, split.data, *starts, count_parents(tensor, level), level_size(tensor, level),
-           entries->columns[level]);
-  array_free(starts);
-  *starts = split;
-  return TL_SPARSE_OK;
-}
-
-static Status build_last_dense(tl_sparse *tensor, const Entries *entries, Array starts) {
-  int level = last_level(tensor);
-  TRY(count_dense_positions(tensor, level));
-  Array values = entry_values(entries), column = entries->columns[level];
-  TRY(array_allocate_zeros(&tensor->values, tl_sparse_count(tensor), values.width));
-  for (tl_index parent = 0, at = 0; parent < count_parents(tensor, level); parent++) {
-    void *run = array_at(tensor->values, parent * level_size(tensor, level));
-    for (tl_index end = array_get(starts, parent + 1); at < end; at++)
-      BY_ANY_WIDTH(values.width, move_element, run, array_get(column, at), values.data, at);
-  }
-  return TL_SPARSE_OK;
-}
-
-/* ---- Compressed and singleton levels ---- */
-
-/* Counts the entries that differ from the one before on the levels before `end_level`, and lists them if asked. */
-static tl_index list_heads(const Entries *entries, int end_level, const Array *heads) {
-  tl_index found = entries->count > 0;
-  if (heads) array_set(*heads, 0, 0);
-  for (tl_index first = 1; first < entries->count; first += TILE) {
-    int8_t steps[TILE];
-    uint64_t listed[TILE];
-    tl_index count = lesser(TILE, entries->count - first), fresh = 0;
-    trowel_entries_compare(entries, 0, end_level, first, count, steps);
-    for (tl_index at = 0; at < count; at++) {
-      listed[fresh] = first + at;
-      fresh += steps[at];
-    }
-    if (heads) trowel_array_copy(array_from(*heads, found), borrow(listed, sizeof *listed), fresh);
-    found += fresh;
-  }
-  if (heads) array_set(*heads, found, entries->count);
-  return found;
-}
-
-static Status build_group(tl_sparse *tensor, const Entries *entries, int level, int end_level, Array *starts) {
-  tl_index count = list_heads(entries, end_level, NULL), parents = count_parents(tensor, level);
-  SCOPED(array_free) Array heads = {0};
-  TRY(array_allocate(&heads, count + 1, starts->width));
-  list_heads(entries, end_level, &heads);
-
+/* Moves sorted rows with no duplicates into the tensor. */
+static Status adopt_rows(tl_sparse *tensor, Compressed *rows) {
   int width;
-  Array *pointers = &tensor->levels[level].pointers;
+  tl_index count = array_get(rows->pointers, rows->runs);
   TRY(trowel_pointer_width(&tensor->encoding, count, &width));
-  TRY(array_allocate(pointers, parents + 1, width));
-  for (tl_index parent = 0, head = 0; parent <= parents; parent++) {
-    while (array_get(heads, head) < array_get(*starts, parent)) head++;
-    array_set(*pointers, parent, head);
-  }
-  array_free(starts);
-
-  for (; level < end_level; level++) {
-    Array column = entries->columns[level], *indices = &tensor->levels[level].indices;
-    tensor->levels[level].positions = count;
-    TRY(array_allocate(indices, count, column.width));
-    for (tl_index head = 0; head < count; head++) array_set(*indices, head, array_get(column, array_get(heads, head)));
-  }
-  *starts = array_take(&heads);
+  TRY(trowel_array_reshape(&rows->pointers, rows->runs + 1, rows->runs + 1, width));
+  TRY(trowel_array_trim(&rows->indices, count));
+  TRY(trowel_array_trim(&rows->values, count));
+  tensor->levels[0].positions = rows->runs;
+  tensor->levels[1] = (Level){array_take(&rows->pointers), array_take(&rows->indices), count};
+  tensor->values = array_take(&rows->values);
   return TL_SPARSE_OK;
 }
 
-/* The last group has a position for each entry, so its arrays are the list's own. */
-static Status build_last_group(tl_sparse *tensor, Entries *entries, int level, Array *starts) {
-  int width;
-  tl_index count = entries->count, parents = count_parents(tensor, level);
-  TRY(trowel_pointer_width(&tensor->encoding, count, &width));
-  TRY(trowel_array_reshape(starts, parents + 1, parents + 1, width));
-  entries->capacity = count;
-  for (Array *column = entries->columns + level; column <= entries->columns + entries->rank; column++)
-    TRY(trowel_array_trim(column, count));
-  tensor->levels[level].pointers = array_take(starts);
-  for (; level < entries->rank; level++) {
-    tensor->levels[level].positions = count;
-    tensor->levels[level].indices = array_take(&entries->columns[level]);
-  }
-  tensor->values = array_take(&entries->columns[entries->rank]);
+static Status sort_into_rows(Compressed *rows, const tl_sparse *tensor, const Compressed *columns) {
+  Triples triples = triples_of(columns, level_size(tensor, 0));
+  return trowel_sort_by_counting(rows, &triples, column_width(tensor));
+}
+
+bool trowel_can_transpose(const tl_sparse *tensor, const tl_sparse *source) {
+  return is_compressed_matrix(&tensor->encoding) && is_compressed_matrix(&source->encoding) &&
+         tensor->encoding.order[0] != source->encoding.order[0] && tensor->type == source->type &&
+         greater(tl_sparse_count(source), greater(tensor->sizes[0], tensor->sizes[1])) <= UINT32_MAX &&
+         level_size(tensor, 0) <= 4 * tl_sparse_count(source) &&
+         level_size(tensor, 1) - 1 <= trowel_index_limit(&tensor->encoding, 1);
+}
+
+Status trowel_transpose(tl_sparse *tensor, const tl_sparse *source) {
+  Compressed columns = {source->levels[0].positions, source->levels[1].pointers, source->levels[1].indices,
+                        source->values};
+  SCOPED(compressed_free) Compressed rows = {0};
+  TRY(sort_into_rows(&rows, tensor, &columns));
+  return adopt_rows(tensor, &rows);
+}
+
+/* Takes the arrays of a list that is in order of its columns, as most files are. */
+static Status take_columns(Compressed *columns, const tl_sparse *tensor, Entries *entries) {
+  uint32_t whole_list[] = {0, entries->count};
+  Array starts = borrow(whole_list, sizeof *whole_list);
+  TRY(trowel_split_starts(&starts, 1, level_size(tensor, 1), entries->columns[1]));
+  *columns =
+      (Compressed){level_size(tensor, 1), starts, array_take(&entries->columns[0]), array_take(&entries->columns[2])};
   return TL_SPARSE_OK;
 }
 
-/* ---- The whole tensor ---- */
-
-Status trowel_build_levels(tl_sparse *tensor, Entries *entries) {
-  SCOPED(array_free) Array starts = {0};
-  TRY(array_allocate_zeros(&starts, 2, narrowest_width(entries->count)));
-  array_set(starts, 1, entries->count);
-  for (int level = 0, end_level = 1;; level = end_level++) {
-    while (end_level < entries->rank && tensor->encoding.levels[end_level] == TL_SPARSE_SINGLETON) end_level++;
-    bool is_dense = is_dense_level(tensor, level);
-    if (end_level == entries->rank)
-      return is_dense ? build_last_dense(tensor, entries, starts) : build_last_group(tensor, entries, level, &starts);
-    TRY(is_dense ? build_dense(tensor, entries, level, &starts)
-                 : build_group(tensor, entries, level, end_level, &starts));
-  }
+static Status sort_into_columns(Compressed *columns, const tl_sparse *tensor, const Entries *entries) {
+  Triples triples = {entries->count, level_size(tensor, 1), .keys = entries->columns[1], .others = entries->columns[0],
+                     .values = entry_values(entries)};
+  return trowel_sort_by_counting(columns, &triples, narrowest_width(level_size(tensor, 0) - 1));
 }
 
-Status trowel_assemble(tl_sparse *tensor, Entries *entries) {
+static Status assemble_by_counting(tl_sparse *tensor, Entries *entries, bool is_by_columns) {
+  SCOPED(compressed_free) Compressed columns = {0}, rows = {0};
+  tl_index count = entries->count;
+  TRY(is_by_columns ? take_columns(&columns, tensor, entries) : sort_into_columns(&columns, tensor, entries));
+  trowel_entries_free(entries);
+  TRY(sort_into_rows(&rows, tensor, &columns));
+  compressed_free(&columns);
+  Entries sorted = {.rank = 1, .type = tensor->type, .count = count, .columns = {rows.indices, rows.values}};
+  TRY(trowel_sum_duplicates(&sorted, rows.pointers.data, rows.runs));
+  return adopt_rows(tensor, &rows);
+}
+
+static Status assemble_by_sorting(tl_sparse *tensor, Entries *entries) {
   int widths[MAX_RANK + 1];
   for (int level = 0; level < entries->rank; level++)
     widths[level] = trowel_index_width(&tensor->encoding, level, level_size(tensor, level));
   widths[entries->rank] = tensor->values.width;
   TRY(trowel_entries_sort(entries, widths));
-  TRY(sum_duplicates(entries));
+  TRY(trowel_sum_duplicates(entries, NULL, 0));
   return trowel_build_levels(tensor, entries);
+}
+
+Status trowel_assemble(tl_sparse *tensor, Entries *entries) {
+  if (!is_compressed_matrix(&tensor->encoding) || entries->count > UINT32_MAX ||
+      greater(tensor->sizes[0], tensor->sizes[1]) > entries->count || trowel_entries_are_sorted(entries, 0))
+    return assemble_by_sorting(tensor, entries);
+  bool is_by_columns = trowel_entries_are_sorted(entries, 1);
+  /* Sorting twice holds a whole copy, which a list that owns its values, as a file's does, cannot afford. */
+  bool can_sort_twice = entry_values(entries).is_borrowed && entries->count <= MOST_SORTED_TWICE;
+  return is_by_columns || can_sort_twice ? assemble_by_counting(tensor, entries, is_by_columns)
+                                         : assemble_by_sorting(tensor, entries);
 }

@@ -23,7 +23,7 @@ Status trowel_entries_reserve(Entries *entries, tl_index count) {
 Status trowel_entries_reserve_ahead(Entries *entries, tl_index count, double growth) {
   enum { MOST_GROWTH = 256 };
   if (count <= entries->capacity || growth <= 1) return trowel_entries_reserve(entries, count);
-  return trowel_entries_reserve(entries, (tl_index)(1.1 * (growth < MOST_GROWTH ? growth : MOST_GROWTH) * count));
+  return trowel_entries_reserve(entries, (tl_index)((growth < MOST_GROWTH ? growth : MOST_GROWTH) * count));
 }
 
 #define DEFINE_COMPARE(name, type)                                                             \
@@ -45,4 +45,14 @@ void trowel_entries_compare(const Entries *entries, int first_level, int end_lev
   memset(steps, STEP_NONE, count);
   for (int level = end_level - 1; level >= first_level; level--)
     compare_level(array_from(entries->columns[level], first), count, steps);
+}
+
+bool trowel_entries_are_sorted(const Entries *entries, int level) {
+  for (tl_index first = 1; first < entries->count; first += TILE) {
+    int8_t steps[TILE];
+    tl_index count = lesser(TILE, entries->count - first);
+    trowel_entries_compare(entries, level, entries->rank, first, count, steps);
+    if (memchr(steps, STEP_DOWN, count)) return false;
+  }
+  return true;
 }

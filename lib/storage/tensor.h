@@ -91,6 +91,10 @@ Status trowel_assemble(tl_sparse *tensor, Entries *entries);
 /* The same for sorted, distinct entries in columns of the right widths. On failure the list is as it was. */
 Status trowel_build_levels(tl_sparse *tensor, Entries *entries);
 
+/* `starts` cuts a list into the runs of `parents` parents. This cuts each of them again into `size` runs, by a column
+   that is sorted within it. */
+Status trowel_split_starts(Array *starts, tl_index parents, tl_index size, Array column);
+
 /* Fills a new tensor from one of the same sizes, even if the encoding is the same. */
 Status trowel_rebuild(tl_sparse *tensor, const tl_sparse *source);
 

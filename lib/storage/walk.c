@@ -2,18 +2,15 @@
    positions of the level above, and are then replaced by coordinates. */
 #include "tensor.h"
 
-/* Parents are written this many at a time, so that short rows cost no mispredicted branch. Tiles have room for it. */
-enum { BURST = 16 };
-
 void trowel_walk_start(Walk *walk, const tl_sparse *tensor, tl_index first, tl_index end) {
   int rank = tensor->encoding.rank;
   walk->tensor = tensor;
   walk->first = first;
   walk->count = 0;
   walk->end = end;
-  walk->tile = lesser(WALK_WORDS / rank - BURST, TILE);
+  walk->tile = lesser(WALK_WORDS / rank - PARENTS_SLACK, TILE);
   for (int dimension = 0; dimension < rank; dimension++)
-    walk->coordinates[dimension] = walk->words + dimension * (walk->tile + BURST);
+    walk->coordinates[dimension] = walk->words + dimension * (walk->tile + PARENTS_SLACK);
 }
 
 static void climb_dense(uint64_t *positions, uint64_t *parents, tl_index count, uint64_t size) {
@@ -33,31 +30,13 @@ static void find_parents(const uint64_t *positions, uint64_t *parents, tl_index 
   }
 }
 
-SPECIALISED void spread_parents(int width, tl_index first, uint64_t *parents, tl_index count, const void *pointers,
-                                tl_index parent) {
-  for (tl_index at = 0; at < count; parent++) {
-    tl_index end = lesser(load_integer(width, pointers, parent + 1) - first, count);
-    do {
-      for (int lane = 0; lane < BURST; lane++) parents[at + lane] = parent;
-      at += BURST;
-    } while (at < end);
-    at = end;
-  }
-}
-
-/* find_parents for the consecutive positions from `first`. */
-CLONED static void find_run_parents(tl_index first, uint64_t *parents, tl_index count, Array pointers,
-                                    tl_index parent) {
-  BY_WIDTH(pointers.width, spread_parents, first, parents, count, pointers.data, parent);
-}
-
 static uint64_t *level_tile(const Walk *walk, int level) {
   return walk->coordinates[walk->tensor->encoding.order[level]];
 }
 
 /* The parent of a position in a compressed level. */
 static tl_index parent_of(const tl_sparse *tensor, int level, tl_index position) {
-  return trowel_array_search(tensor->levels[level].pointers, 0, count_parents(tensor, level), position + 1) - 1;
+  return find_parent(tensor->levels[level].pointers, count_parents(tensor, level), position);
 }
 
 /* The last compressed level and the singletons after it are at the values' own, consecutive positions.
@@ -76,8 +55,8 @@ static int climb_last_group(const Walk *walk) {
     if (tensor->encoding.levels[level] == TL_SPARSE_COMPRESSED) break;
   }
   if (level > 0)
-    find_run_parents(walk->first, level_tile(walk, level - 1), walk->count, tensor->levels[level].pointers,
-                     parent_of(tensor, level, walk->first));
+    trowel_list_parents(level_tile(walk, level - 1), walk->first, walk->count, tensor->levels[level].pointers,
+                        parent_of(tensor, level, walk->first));
   return level - 1;
 }
 

@@ -1,10 +1,9 @@
 /* The dense workspace of expand and compress. Only the pages that are touched take memory. */
+#include "../sort/keys.h"
 #include "tensor.h"
 
-enum {
-  FEW_COORDINATES = 160,
-  SCAN_DENSITY = 8, /* When one coordinate in this many is filled, scanning the flags puts them in order. */
-};
+/* When one coordinate in this many is filled, they are put in order by scanning the flags, or else by a bitmap. */
+enum { SCAN_DENSITY = 3, BITMAP_DENSITY = 256 };
 
 Status trowel_workspace_new(tl_sparse_workspace **result, tl_sparse_type type, tl_index size) {
   if (size > UINT32_MAX) return FAIL(TL_SPARSE_OVERFLOW, "a workspace of size %td is past the limit of 2^32 - 1", size);
@@ -13,7 +12,7 @@ Status trowel_workspace_new(tl_sparse_workspace **result, tl_sparse_type type, t
   *workspace = (tl_sparse_workspace){
       .values = trowel_allocate_zeros(size, tl_sparse_type_size(type)),
       .filled = trowel_allocate_zeros(size, sizeof(bool)),
-      /* Only a list that fills less than half of the size is sorted, so the rest of this array is its scratch. */
+      /* Only a list that fills less than a third of the size is sorted, so the rest of this array is its scratch. */
       .added = allocate(size + 1, sizeof(tl_index)),
       .size = size,
       .type = type,
@@ -34,51 +33,32 @@ void tl_sparse_release_workspace(tl_sparse_workspace *workspace) {
   free(workspace);
 }
 
-/* Each coordinate's place is the number of smaller ones. For a short list, these vector comparisons beat any sort that
-   branches or counts. */
-#define DEFINE_RANK_SORT(name, Key, LEAST, MOST)                                                             \
-  SPECIALISED void name(uint64_t *added, tl_index count) {                                                   \
-    enum { LANES = 64 / sizeof(Key) };                                                                       \
-    Key keys[FEW_COORDINATES + 2 * LANES];                                                                   \
-    for (tl_index at = 0; at < count; at++) keys[at] = (int64_t)added[at] + LEAST;                           \
-    for (int lane = 0; lane < LANES; lane++) keys[count + lane] = MOST;                                      \
-    for (tl_index first = 0; first < count; first += LANES) {                                                \
-      Key ranks[LANES] = {0};                                                                                \
-      for (const Key *other = keys; other < keys + count; other += 4)                                        \
-        for (int lane = 0; lane < LANES; lane++) {                                                           \
-          Key key = keys[first + lane];                                                                      \
-          ranks[lane] +=                                                                                     \
-              (Key)(other[0] < key) + (Key)(other[1] < key) + (Key)(other[2] < key) + (Key)(other[3] < key); \
-        }                                                                                                    \
-      for (int lane = 0, lanes = lesser(LANES, count - first); lane < lanes; lane++)                         \
-        added[ranks[lane]] = (int64_t)keys[first + lane] - LEAST;                                            \
-    }                                                                                                        \
-  }
-DEFINE_RANK_SORT(sort_16, int16_t, INT16_MIN, INT16_MAX)
-DEFINE_RANK_SORT(sort_32, int32_t, INT32_MIN, INT32_MAX)
-
-CLONED static void sort_by_ranks(uint64_t *added, tl_index count, tl_index size) {
-  if (size <= 1 << 16)
-    sort_16(added, count);
-  else
-    sort_32(added, count);
+static const uint64_t *sort_few(uint64_t *added, tl_index count, tl_index size) {
+  uint32_t keys[MOST_RANKED];
+  uint16_t ranks[MOST_RANKED];
+  trowel_array_copy(borrow(keys, sizeof *keys), borrow(added, sizeof *added), count);
+  trowel_find_ranks(ranks, keys, count, size);
+  for (tl_index at = 0; at < count; at++) added[ranks[at]] = keys[at];
+  return added;
 }
 
-static const uint64_t *sort_added(const tl_sparse_workspace *workspace) {
-  uint64_t *added = (uint64_t *)workspace->added;
-  tl_index count = workspace->count;
-  if (count < FEW_COORDINATES) {
-    sort_by_ranks(added, count, workspace->size);
-    return added;
-  }
-  if (count < workspace->size / SCAN_DENSITY)
-    return trowel_sort_keys(added, added + count, count, 0, bit_length(workspace->size - 1));
-  const bool *filled = workspace->filled;
+static const uint64_t *scan_flags(uint64_t *added, tl_index count, const bool *filled) {
   for (tl_index coordinate = 0, found = 0; found < count; coordinate++) {
     added[found] = coordinate;
     found += filled[coordinate];
   }
   return added;
+}
+
+/* The filled coordinates in order, somewhere in `added`. */
+static const uint64_t *sort_added(const tl_sparse_workspace *workspace) {
+  tl_index count = workspace->count, size = workspace->size;
+  uint64_t *added = (uint64_t *)workspace->added, *spare = added + count;
+  if (count <= MOST_RANKED) return sort_few(added, count, size);
+  if (count >= size / SCAN_DENSITY) return scan_flags(added, count, workspace->filled);
+  if (count < size / BITMAP_DENSITY) return trowel_sort_keys(added, spare, count, 0, bit_length(size - 1));
+  trowel_sort_by_bitmap(spare, added, count, size, spare + count);
+  return spare;
 }
 
 /* Moves one coordinate and its value to position `at` of the output. */

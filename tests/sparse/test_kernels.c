@@ -146,14 +146,30 @@ static void wide_matrices_are_right(void) {
     tl_sparse_encoding encoding = type % 2 ? tl_sparse_csr() : tl_sparse_dcsr();
     normalise(&a, &encoding);
     tl_sparse *matrix = tensor_of(&a, &encoding);
-    void *factors[] = {random_dense(type, 3000 * 2), random_dense(type, SIZE * 2)};
+    void *factors[MODEL_RANK] = {random_dense(type, 3000 * 2), allocate_zeros(SIZE * 2, tl_sparse_type_size(type))};
     for (int columns = 1; columns <= 2; columns++) {
+      for (tl_index at = 0; at < a.count * columns; at++) /* Only the rows that are read. */
+        set_value(type, factors[1], a.entries[at / columns].coordinates[1] * columns + at % columns,
+                  random_small_value(type));
       OK(tl_sparse_spmm(factors[0], matrix, factors[1], columns, type));
       check_contraction(&a, 0, factors, columns);
     }
     free(factors[0]), free(factors[1]), free(a.entries);
     tl_sparse_release(matrix);
   }
+}
+
+static void large_results_are_streamed_right(void) {
+  enum { ROWS = 34000, INNER = 20, COLUMNS = 64 };
+  Model a = random_model(2, TL_SPARSE_F64, (tl_index[]){ROWS, INNER}, 3000);
+  tl_sparse_encoding csr = tl_sparse_csr();
+  tl_sparse *matrix = tensor_of(&a, &csr);
+  void *factors[MODEL_RANK] = {allocate_zeros(ROWS * COLUMNS, sizeof(double)), random_dense(a.type, INNER * COLUMNS)};
+  memset(factors[0], 1, sizeof(double[ROWS][COLUMNS]));
+  OK(tl_sparse_spmm(factors[0], matrix, factors[1], COLUMNS, a.type));
+  check_contraction(&a, 0, factors, COLUMNS);
+  free(factors[0]), free(factors[1]), free(a.entries);
+  tl_sparse_release(matrix);
 }
 
 /* Rows of every length, so that the workspace sorts in each of its ways. */
@@ -232,6 +248,7 @@ void test_kernels(void) {
   RUN(mttkrp_is_right);
   RUN(spgemm_is_right);
   RUN(wide_matrices_are_right);
+  RUN(large_results_are_streamed_right);
   RUN(products_with_long_rows_are_right);
   RUN(infinities_reach_only_their_own_rows);
   RUN(threads_do_not_change_the_bits);

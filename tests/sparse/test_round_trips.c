@@ -99,6 +99,43 @@ static void large_tensors_survive_every_encoding(void) {
   }
 }
 
+typedef struct {
+  const uint32_t *rows, *columns;
+  tl_index seen, last;
+} Numbered;
+
+/* Each value is the entry's number in the lists. Entries must come in order of rows, and then of columns. */
+static bool check_numbered_entry(void *context, const tl_index *coordinates, const void *value) {
+  Numbered *list = context;
+  tl_index number = *(const double *)value, key = coordinates[0] << 32 | coordinates[1];
+  CHECK(list->rows[number] == coordinates[0] && list->columns[number] == coordinates[1] && key > list->last);
+  list->last = key;
+  list->seen++;
+  return true;
+}
+
+/* Too long for the model. When crowded, the rows fall in one bucket, so that buckets are given up. */
+static void matrices_past_the_cache_are_sorted_by_counting(void) {
+  enum { ENTRIES = 440000, SIZE = 300007 };
+  static uint32_t rows[ENTRIES], columns[ENTRIES];
+  static double _Complex values[ENTRIES];
+  for (int is_crowded = 0; is_crowded < 2; is_crowded++) {
+    for (tl_index at = 0; at < ENTRIES; at++) {
+      rows[at] = at * 7919 % (is_crowded ? 4001 : SIZE - 50000);
+      columns[at] = at * 104729 % SIZE;
+      values[at] = at;
+    }
+    tl_sparse *matrix;
+    tl_sparse_encoding csr = tl_sparse_csr();
+    OK(tl_sparse_from_coordinates(&matrix, &csr, TL_SPARSE_C128, (tl_index[]){SIZE, SIZE}, ENTRIES,
+                                  (const void *[]){rows, columns}, 32, values));
+    Numbered list = {rows, columns, .last = -1};
+    OK(tl_sparse_for_each(matrix, check_numbered_entry, &list));
+    CHECK(list.seen == ENTRIES);
+    tl_sparse_release(matrix);
+  }
+}
+
 static void symmetric_files_give_the_whole_matrix(void) {
   for (int trial = 0; trial < 120; trial++) {
     note("trial %d", trial);
@@ -126,5 +163,6 @@ static void symmetric_files_give_the_whole_matrix(void) {
 void test_round_trips(void) {
   RUN(small_tensors_survive_every_encoding);
   RUN(large_tensors_survive_every_encoding);
+  RUN(matrices_past_the_cache_are_sorted_by_counting);
   RUN(symmetric_files_give_the_whole_matrix);
 }

@@ -1,5 +1,5 @@
 /* A least-significant-digit radix sort for keys that fit in the cache. */
-#include "entries.h"
+#include "keys.h"
 
 enum { FEW_KEYS = 20, MAX_DIGIT_BITS = 12 };
 

@@ -1,116 +1,12 @@
-/* Sorts entries of any rank in linear time.
-
-   A long run is dealt into buckets by the top bits of its first varying level. A bucket fits in the cache. There its
-   coordinates are packed, with each entry's position, into 64-bit keys; the keys are sorted, and the columns follow. */
-#include "entries.h"
+/* Sorts a long run by dealing it into buckets, by the top bits of its first varying level. */
+#include "run.h"
 
 enum {
-  LONG_RUN = BLOCK_SIZE(1 << 17, 32), /* A longer run is dealt into buckets. */
-  BUCKET = BLOCK_SIZE(1 << 13, 4),    /* The length to aim for. */
+  BUCKET = BLOCK_SIZE(1 << 13, 4), /* The length to aim for. */
+  MIN_BUCKET_BITS = BLOCK_SIZE(5, 1),
   MAX_BUCKET_BITS = 11,
   GRAIN = 1 << 14,
 };
-
-/* The entries [first, first + count), which agree before `level` and need no sorting from `end_level` on. */
-typedef struct {
-  Entries *entries;
-  const int *widths;
-  tl_index first, count;
-  int level, end_level;
-} Run;
-
-static Array run_column(Run run, int column) { return array_from(run.entries->columns[column], run.first); }
-
-/* ---- In the cache ---- */
-
-/* Where the keys hold a level's coordinates, less `least`. */
-typedef struct {
-  uint64_t least;
-  int shift, bits;
-  bool is_whole; /* None of their bits is left out. */
-} Field;
-
-/* Each key is an entry's position, with bits of its coordinates above that. */
-typedef struct {
-  uint64_t *scratch; /* A spare array, a gap as long, and the keys: either array has room for any column beside it. */
-  int used;          /* Bits. */
-  Field levels[MAX_RANK + 1];
-} Keys;
-
-static uint64_t *allocate_scratch(tl_index count) { return allocate(3 * count, sizeof(uint64_t)); }
-
-static void start_keys(Keys *keys, Run run) {
-  keys->used = bit_length(run.count);
-  for (int level = run.level; level <= run.entries->rank; level++) keys->levels[level].is_whole = false;
-}
-
-SPECIALISED void pack(int width, uint64_t *restrict keys, const void *restrict column, tl_index count, uint64_t least,
-                      int skipped, int used) {
-  bool is_first = used == bit_length(count);
-  for (tl_index at = 0; at < count && is_first; at++)
-    keys[at] = at | (load_integer(width, column, at) - least) >> skipped << used;
-  for (tl_index at = 0; at < count && !is_first; at++)
-    keys[at] |= (load_integer(width, column, at) - least) >> skipped << used;
-}
-
-/* Puts the bits of (column - least), but for the lowest `skipped`, above the `used` bits of each key. */
-CLONED static void pack_column(uint64_t *keys, Array column, tl_index count, uint64_t least, int skipped, int used) {
-  BY_WIDTH(column.width, pack, keys, column.data, count, least, skipped, used);
-}
-
-SPECIALISED void unpack(int width, void *restrict column, const uint64_t *restrict keys, tl_index count, uint64_t least,
-                        int shift, uint64_t mask) {
-  for (tl_index at = 0; at < count; at++) store_integer(width, column, at, least + (keys[at] >> shift & mask));
-}
-
-CLONED static void unpack_column(Array column, const uint64_t *keys, tl_index count, uint64_t least, int shift,
-                                 int bits) {
-  BY_WIDTH(column.width, unpack, column.data, keys, count, least, shift, ((uint64_t)1 << bits) - 1);
-}
-
-static void sort_by_keys(Run run, const Keys *keys) {
-  int position_bits = bit_length(run.count);
-  if (keys->used == position_bits) return;
-  uint64_t *spare = keys->scratch;
-  uint64_t *sorted =
-      trowel_sort_keys(spare + 2 * run.count, spare, run.count, position_bits, keys->used - position_bits);
-  for (int index = run.level; index <= run.entries->rank; index++) {
-    Array column = run_column(run, index);
-    Field field = keys->levels[index];
-    if (field.is_whole) {
-      unpack_column(column, sorted, run.count, field.least, field.shift, field.bits);
-      continue;
-    }
-    /* Copying first brings the column into the cache in order. */
-    Array old = borrow(sorted == spare ? spare + run.count : spare, column.width);
-    trowel_array_copy(old, column, run.count);
-    trowel_array_gather(column, old, sorted, ((uint64_t)1 << position_bits) - 1, run.count);
-  }
-}
-
-/* Coordinates that overflow one key take several stable rounds, from the least significant bits up. */
-static void sort_short_run(Run run, uint64_t *scratch) {
-  if (run.count < 2) return;
-  Keys keys = {.scratch = scratch};
-  start_keys(&keys, run);
-  for (int level = run.end_level - 1; level >= run.level; level--) {
-    Array column = run_column(run, level);
-    Range range = trowel_array_range(column, run.count);
-    for (int packed = 0, bits = bit_length(range.most - range.least); packed < bits;) {
-      pack_column(scratch + 2 * run.count, column, run.count, range.least, packed, keys.used);
-      int taken = lesser(bits - packed, 64 - keys.used);
-      keys.levels[level] = (Field){range.least, keys.used, bits, taken == bits};
-      packed += taken;
-      keys.used += taken;
-      if (keys.used < 64) continue;
-      sort_by_keys(run, &keys);
-      start_keys(&keys, run);
-    }
-  }
-  sort_by_keys(run, &keys);
-}
-
-/* ---- Dealing into buckets ---- */
 
 typedef struct {
   Run run;
@@ -243,11 +139,11 @@ static Status sort_buckets_part(void *context, int part) {
   SCOPED_MEMORY uint64_t *scratch = allocate_scratch(lesser(longest, LONG_RUN));
   if (!scratch) return TL_SPARSE_NO_MEMORY;
   for (tl_index bucket = first; bucket < end; bucket++)
-    if (bucket_run(deal, bucket).count <= LONG_RUN) sort_short_run(bucket_run(deal, bucket), scratch);
+    if (bucket_run(deal, bucket).count <= LONG_RUN) trowel_sort_short_run(bucket_run(deal, bucket), scratch);
   return TL_SPARSE_OK;
 }
 
-static Status sort_long_run(Run run) {
+Status trowel_sort_long_run(Run run) {
   Range range = {0, 0};
   for (; run.level < run.end_level; run.level++) {
     range = trowel_array_range(run_column(run, run.level), run.count);
@@ -256,7 +152,7 @@ static Status sort_long_run(Run run) {
   if (run.level == run.end_level) return TL_SPARSE_OK;
 
   Deal deal = {.run = run, .least = range.least, .parts = trowel_count_parts(run.count, GRAIN)};
-  int bucket_bits = lesser(bit_length(run.count / BUCKET), MAX_BUCKET_BITS);
+  int bucket_bits = lesser(greater(bit_length(run.count / BUCKET), MIN_BUCKET_BITS), MAX_BUCKET_BITS);
   deal.shift = greater(bit_length(range.most - range.least) - bucket_bits, 0);
   deal.buckets = ((range.most - range.least) >> deal.shift) + 1;
   SCOPED_MEMORY tl_index *places = trowel_allocate_zeros(deal.parts * deal.buckets, sizeof *places);
@@ -268,44 +164,6 @@ static Status sort_long_run(Run run) {
 
   TRY(trowel_run_parts(deal.parts, sort_buckets_part, &deal));
   for (int bucket = 0; bucket < deal.buckets; bucket++)
-    if (bucket_run(&deal, bucket).count > LONG_RUN) TRY(sort_long_run(bucket_run(&deal, bucket)));
-  return TL_SPARSE_OK;
-}
-
-/* ---- The whole list ---- */
-
-static bool is_sorted_from(const Entries *entries, int level) {
-  for (tl_index first = 1; first < entries->count; first += TILE) {
-    int8_t steps[TILE];
-    tl_index count = lesser(TILE, entries->count - first);
-    trowel_entries_compare(entries, level, entries->rank, first, count, steps);
-    if (memchr(steps, STEP_DOWN, count)) return false;
-  }
-  return true;
-}
-
-static Status own_columns(Entries *entries, const int *widths) {
-  for (int index = 0; index <= entries->rank; index++) {
-    Array *column = &entries->columns[index];
-    if (column->is_borrowed || column->width != widths[index])
-      TRY(trowel_array_reshape(column, entries->count, entries->count, widths[index]));
-  }
-  return TL_SPARSE_OK;
-}
-
-Status trowel_entries_sort(Entries *entries, const int *widths) {
-  /* Entries that are in order on their last levels, as a transposed matrix is, need sorting only on the others. */
-  Run run = {.entries = entries, .widths = widths, .count = entries->count};
-  while (run.end_level < entries->rank && !is_sorted_from(entries, run.end_level)) run.end_level++;
-  entries->capacity = entries->count;
-  if (run.count > LONG_RUN / 4) {
-    TRY(sort_long_run(run));
-    return own_columns(entries, widths);
-  }
-  TRY(own_columns(entries, widths));
-  if (run.end_level == 0) return TL_SPARSE_OK;
-  SCOPED_MEMORY uint64_t *scratch = allocate_scratch(run.count);
-  if (!scratch) return TL_SPARSE_NO_MEMORY;
-  sort_short_run(run, scratch);
+    if (bucket_run(&deal, bucket).count > LONG_RUN) TRY(trowel_sort_long_run(bucket_run(&deal, bucket)));
   return TL_SPARSE_OK;
 }

@@ -1,0 +1,67 @@
+/* SpMM, a tile of columns at a time. `width` is that of the sparse columns. */
+#ifndef TROWEL_LIB_TYPED_SPMM_H
+#define TROWEL_LIB_TYPED_SPMM_H
+
+#include "dense_rows.h"
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+enum { ROWS_AHEAD = 16, STREAMED_BYTES = 16 << 20 };
+
+/* Can rows of this length be written past the cache? They must be whole tiles of whole 16-byte words. */
+static bool can_stream(const Value *c, tl_index columns) { return (uintptr_t)c % 16 == 0 && columns % LANES == 0; }
+
+/* Not tl_store_streaming, which caches a tile's partial lines: here the next tile completes them. */
+SPECIALISED void stream_lanes(Value *to, const Value from[LANES]) {
+#ifdef __SSE2__
+#pragma GCC unroll 16
+  for (tl_index lane = 0; lane < LANES; lane += 16 / sizeof(Value))
+    _mm_stream_si128((__m128i *)(to + lane), _mm_loadu_si128((const __m128i *)(from + lane)));
+#else
+  tl_each(lane, LANES) tl_store(to + lane, from[lane]);
+#endif
+}
+
+/* Fetches coming entries and, as in a band, the one row of b that a coming row may be the first to use. */
+SPECIALISED void prefetch_streams(int width, tl_index lanes, const Rows *a, tl_index row, Dense b) {
+  tl_index coming = array_get(a->pointers, lesser(row + ROWS_AHEAD, a->count));
+  prefetch_entries(width, a, coming);
+  if (coming > 0) prefetch_lanes(b.data + load_integer(width, a->columns.data, coming - 1) * b.stride, lanes);
+}
+
+SPECIALISED void spmm_tile(int width, tl_index lanes, Value *c, const Rows *a, tl_index row, Dense b, bool streams) {
+  Value sums[LANES];
+  if (!b.prefetches) prefetch_streams(width, lanes, a, row, b);
+  if (b.prefetches) prefetch_lanes(c + ROWS_AHEAD / 2 * b.stride, lanes);
+  combine_rows(width, lanes, sums, a, row, b);
+  if (streams)
+    stream_lanes(c, sums);
+  else
+    tl_each(lane, lanes) tl_store(c + lane, sums[lane]);
+}
+
+SPECIALISED void spmm_rows(int width, Value *c, Rows a, Dense dense, tl_index first, tl_index end) {
+  bool streams = !dense.prefetches && can_stream(c, dense.stride) &&
+                 a.count * dense.stride > STREAMED_BYTES / (tl_index)sizeof(Value);
+  for (tl_index row = first; row < end; row++) {
+    Value *out = c + row_number(&a, row) * dense.stride;
+    Dense b = dense;
+    tl_index left = b.stride;
+    for (; left >= LANES; left -= LANES, out += LANES, b.data += LANES)
+      spmm_tile(width, LANES, out, &a, row, b, streams);
+    if (left > 0) spmm_tile(width, left, out, &a, row, b, false);
+  }
+  if (streams) tl_streaming_fence();
+}
+
+/* A loop that prefetches waits on memory, so it need not be compiled for each width. */
+CLONED static void spmm(void *c, const Rows *a, const void *b, tl_index columns, tl_index first, tl_index end) {
+  if (is_scattered(a, columns))
+    spmm_rows(a->columns.width, c, *a, (Dense){b, columns, true}, first, end);
+  else
+    BY_WIDTH(a->columns.width, spmm_rows, c, *a, (Dense){b, columns, false}, first, end);
+}
+
+#endif
