@@ -10,18 +10,6 @@ static const char *const fields[] = {"real", "integer", "complex", "pattern", "d
 
 const char *trowel_symmetry_name(tl_sparse_symmetry symmetry) { return symmetries[symmetry]; }
 
-static bool drop_suffix(Text *text, const char *suffix) {
-  const char *start = text->end - lesser(strlen(suffix), text->end - text->start);
-  bool has_suffix = trowel_spells((Text){start, text->end}, suffix);
-  if (has_suffix) text->end = start;
-  return has_suffix;
-}
-
-bool trowel_has_extension(const char *path, const char *extension) {
-  Text text = {path, path + strlen(path)};
-  return drop_suffix(&text, extension) || (drop_suffix(&text, ".gz") && drop_suffix(&text, extension));
-}
-
 static bool has_content(Text line, char comment) {
   char first = *skip_blanks(line.start);
   return first != '\n' && first != comment;
@@ -141,7 +129,8 @@ static bool has_extended_header(const char *first_line, const tl_index counts[3]
   int64_t number;
   if (trowel_parse_whole(rank, "rank", &number) != TL_SPARSE_OK) return false;
   if (counts[1] != 2) return number == counts[1] || is_named_extended;
-  if (number != 2 || counts[2] == 2) return false;
+  if (counts[2] == 2) return false;
+  if (number != 2) return counts[2] > 2 && number == counts[2] - 1; /* Its line of sizes is then at fault. */
   return counts[2] != 0 || is_named_extended || trowel_spells(count, "0");
 }
 
@@ -192,6 +181,7 @@ Status trowel_read_header(Input *input, const tl_sparse_read_options *options, H
   Text line;
   TRY(skip_comments(input, '\n', &line, NULL));
   if (!is_empty(line) && is_banner(line.start)) return read_matrix_market(input, line, header);
+  if (is_empty(line)) return FAIL(TL_SPARSE_MALFORMED, "the file is empty");
   if (trowel_has_extension(input->path, ".mtx"))
     return FAIL(TL_SPARSE_MALFORMED,
                 "the file must start with a banner such as '%%%%MatrixMarket matrix coordinate real general'");

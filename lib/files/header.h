@@ -29,9 +29,6 @@ static inline int count_value_fields(Field field) {
   return field == FIELD_PATTERN ? 0 : field == FIELD_COMPLEX ? 2 : 1;
 }
 
-/* Does the path end in this extension, or in it and ".gz", in any letter case? */
-bool trowel_has_extension(const char *path, const char *extension);
-
 /* Consumes the header. On failure, the input is at the line at fault.
    A plain FROSTT file does not state its rank, so `options` can settle whether its values are complex. */
 Status trowel_read_header(Input *input, const tl_sparse_read_options *options, Header *header);

@@ -3,13 +3,15 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-enum { LONGEST_LINE = 64 << 20, PEEK_BYTES = BLOCK_SIZE(16 << 10, 16) };
+enum { LONGEST_LINE = 64 << 20, PEEK_BYTES = BLOCK_SIZE(4 << 10, 16), ZLIB_BYTES = 2 << 10 };
 
 Status trowel_input_open(Input *input, const char *path) {
   *input = (Input){.path = path, .file = gzopen(path, "rbe")};
   if (!input->file) return FAIL(errno == ENOMEM ? TL_SPARSE_NO_MEMORY : TL_SPARSE_IO, "%s", strerror(errno));
   struct stat about;
   if (stat(path, &about) == 0 && S_ISREG(about.st_mode)) input->file_size = about.st_size;
+  /* Plain text bypasses zlib's buffers if it is read in larger blocks than they are. */
+  if (!trowel_has_extension(path, ".gz")) gzbuffer(input->file, ZLIB_BYTES);
   input->line = 1;
   TRY(trowel_input_extend(input, PEEK_BYTES));
   Text text = input_window(input);
@@ -38,10 +40,10 @@ static Status make_room(Input *input, tl_index bytes) {
   input->start = 0;
   tl_index needed = input->filled + bytes + 1 + TEXT_PADDING;
   if (needed <= input->capacity) return TL_SPARSE_OK;
-  char *buffer = trowel_resize(input->buffer, needed + needed / 4, 1);
+  char *buffer = trowel_resize(input->buffer, needed + needed / 16, 1);
   if (!buffer) return TL_SPARSE_NO_MEMORY;
   input->buffer = buffer;
-  input->capacity = needed + needed / 4;
+  input->capacity = needed + needed / 16;
   return TL_SPARSE_OK;
 }
 

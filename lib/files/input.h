@@ -14,7 +14,8 @@ typedef struct {
   tl_index capacity;
   tl_index start, end, filled; /* Unread whole lines are [start, end); the start of another is [end, filled). */
   bool is_exhausted;
-  tl_index line; /* The number of the line at `start`. */
+  tl_index consumed; /* Bytes of text before `start`. */
+  tl_index line;     /* The number of the line at `start`. */
 } Input;
 
 Status trowel_input_open(Input *input, const char *path);
@@ -32,6 +33,7 @@ static inline Text input_window(const Input *input) {
 
 static inline void input_consume(Input *input, Text text, tl_index lines) {
   input->start += text.end - text.start;
+  input->consumed += text.end - text.start;
   input->line += lines;
 }
 

@@ -1,9 +1,9 @@
 /* Each field is first tried in its usual spelling. Anything else goes to the careful path, which also words errors. */
 #include "lines.h"
 
-#include <math.h>
+#include "usual.h"
 
-#include "real.h"
+enum { FIRST_CAPACITY = 64 };
 
 #define CAREFUL static __attribute__((noinline, cold))
 
@@ -72,100 +72,9 @@ CAREFUL Status check_skew(const Syntax *syntax, const Entries *entries, const vo
   return trowel_mirror_value(syntax->type, mirrored, value, TL_SPARSE_SKEW_SYMMETRIC);
 }
 
-/* ---- The usual spellings. Each function returns the end of the field, or NULL if it is spelled otherwise. ---- */
+/* ---- The usual path ---- */
 
-/* Eight bytes of text, in which each digit has become its value. */
-SPECIALISED uint64_t load_digits(const char *cursor) {
-  uint64_t word;
-  memcpy(&word, cursor, sizeof word);
-  return in_text_order(word) ^ EACH_BYTE('0');
-}
-
-SPECIALISED int count_leading_digits(uint64_t word) {
-  uint64_t non_digits = ((word + EACH_BYTE(0x80 - 10)) | word) & EACH_BYTE(0x80);
-  return (unsigned)(non_digits ? __builtin_ctzll(non_digits) : 64) / 8;
-}
-
-/* The number that the first one to eight digits spell. Each step joins neighbouring lanes. */
-SPECIALISED uint64_t join_digits(uint64_t word, int length) {
-  word <<= 64 - 8 * length;
-  word = (word * (10 << 8 | 1) >> 8) & 0x00ff00ff00ff00ff;
-  word = (word * (100 << 16 | 1) >> 16) & 0x0000ffff0000ffff;
-  return word * (UINT64_C(10000) << 32 | 1) >> 32;
-}
-
-/* Appends up to eight digits to a number, with no branch on how many, and returns how many. */
-SPECIALISED int append_digits(const char *cursor, uint64_t *number) {
-  uint64_t word = load_digits(cursor);
-  int length = count_leading_digits(word);
-  if (length > 0) *number = *number * powers_of_ten[length] + join_digits(word, length);
-  return length;
-}
-
-SPECIALISED const char *scan_digits(const char *cursor, uint64_t *number) {
-  *number = 0;
-  int length = append_digits(cursor, number);
-  return length > 0 && ends_field(cursor[length]) ? cursor + length : NULL;
-}
-
-/* Appends the digits after a point, and returns how many. The number wraps if there are too many. */
-SPECIALISED tl_index append_fraction(const char *cursor, uint64_t *number) {
-  if (count_leading_digits(load_digits(cursor)) < 8) return append_digits(cursor, number);
-  *number = *number * powers_of_ten[8] + join_digits(load_digits(cursor), 8);
-  tl_index length = 8 + append_digits(cursor + 8, number);
-  /* Doubles are printed with 15, 16 or 17 digits at random, so the 17th takes no branch either. */
-  uint64_t is_more = is_digit(cursor[length]);
-  *number += (9 * *number + (cursor[length] - '0')) & -is_more;
-  for (length += is_more; is_digit(cursor[length]); length++) *number = 10 * *number + (cursor[length] - '0');
-  return length;
-}
-
-/* Reads an exponent of one to three digits, if there is one. */
-SPECIALISED const char *scan_exponent(const char *cursor, int *exponent) {
-  if (*cursor != 'e' && *cursor != 'E') return cursor;
-  bool is_negative = cursor[1] == '-';
-  cursor += 1 + (is_negative | (cursor[1] == '+'));
-  if (!is_digit(*cursor)) return NULL;
-  int number = *cursor++ - '0';
-  for (int digits = 1; digits < 3 && is_digit(*cursor); digits++) number = 10 * number + (*cursor++ - '0');
-  *exponent += is_negative ? -number : number;
-  return cursor;
-}
-
-/* fast_float's own scanner branches on the sign and on each last digit, and mispredictions take most of its time. */
-SPECIALISED const char *scan_short_real(const char *cursor, bool is_single, void *number) {
-  bool is_negative = *cursor == '-';
-  cursor += is_negative;
-  if (!is_digit(*cursor)) return NULL;
-  Decimal decimal = {0, 0};
-  int digits = 1;
-  if (cursor[1] == '.')
-    decimal.digits = *cursor - '0';
-  else
-    digits = append_digits(cursor, &decimal.digits);
-  cursor += digits;
-  digits &= -(decimal.digits != 0);
-  if (*cursor == '.') {
-    decimal.exponent = -append_fraction(cursor + 1, &decimal.digits);
-    cursor += 1 - decimal.exponent;
-    if (digits - decimal.exponent > 19) return NULL;
-  }
-  cursor = scan_exponent(cursor, &decimal.exponent);
-  if (!cursor || !ends_field(*cursor)) return NULL;
-  return (is_single ? trowel_round_to_float(decimal, is_negative, number)
-                    : trowel_round_to_double(decimal, is_negative, number))
-             ? cursor
-             : NULL;
-}
-
-SPECIALISED const char *scan_real(const char *cursor, const char *text_end, bool is_single, void *number) {
-  const char *end = scan_short_real(cursor, is_single, number);
-  if (end) return end;
-  end = is_single ? trowel_parse_float(cursor, text_end, number) : trowel_parse_double(cursor, text_end, number);
-  if (end == cursor || !ends_field(*end)) return NULL;
-  return isinf(is_single ? *(float *)number : *(double *)number) ? NULL : end;
-}
-
+/* The end of the value, or NULL if it is spelled otherwise. */
 SPECIALISED const char *scan_value(Field field, tl_sparse_type type, const char *cursor, const char *text_end,
                                    void *value) {
   if (field == FIELD_INTEGER || is_integer_type(type)) {
@@ -183,43 +92,53 @@ SPECIALISED const char *scan_value(Field field, tl_sparse_type type, const char 
   return scan_real(skip_blanks(cursor), text_end, is_single, (char *)value + (is_single ? 4 : 8));
 }
 
-/* ---- Lines ---- */
+/* Takes the coordinate at *cursor, and moves to the next field. */
+SPECIALISED Status take_coordinate(const Syntax *syntax, const char *line, const char **cursor, int dimension,
+                                   uint64_t *coordinate) {
+  uint64_t number = 0;
+  const char *end = *cursor + append_digits(*cursor, &number);
+  bool is_in_range = number - 1 < (uint64_t)syntax->limits[dimension];
+  *coordinate = number - 1;
+  if (is_in_range && __builtin_expect(*end == ' ' && end[1] > ' ', true)) {
+    *cursor = end + 1;
+  } else if (is_in_range && ends_field(*end)) {
+    *cursor = skip_blanks(end);
+  } else {
+    const char *careful = *cursor; /* A copy, so that the cursor can stay in a register. */
+    TRY(take_any_coordinate(syntax, line, &careful, dimension, coordinate));
+    *cursor = skip_blanks(careful);
+  }
+  return TL_SPARSE_OK;
+}
+
+SPECIALISED Status take_value(Field field, tl_sparse_type type, const Syntax *syntax, Piece *piece, const char *line,
+                              const char **cursor, void *value) {
+  if (field == FIELD_PATTERN) return trowel_store_scalar(type, value, (Scalar){.is_integer = true, .integer = 1});
+  const char *end = scan_value(field, type, *cursor, piece->text.end, value);
+  if (!end) {
+    const char *careful = *cursor;
+    TRY(take_any_value(syntax, piece, line, &careful, value));
+    end = careful;
+  }
+  *cursor = end;
+  return TL_SPARSE_OK;
+}
 
 /* Takes the entry at *line, and moves to the line after it. */
 SPECIALISED Status take_entry(int coordinates, Field field, tl_sparse_type type, const Syntax *syntax, Piece *piece,
                               const char **line) {
   Entries *entries = &piece->entries;
-  const char *cursor = *line, *end;
+  const char *cursor = *line, *next = find_next_line(*line);
+  tl_index at = entries->count;
 #pragma GCC unroll 2
-  for (int dimension = 0; dimension < coordinates; dimension++) {
-    uint64_t number = 0, *coordinate = (uint64_t *)entries->columns[dimension].data + entries->count;
-    end = cursor + append_digits(cursor, &number);
-    if (number - 1 < (uint64_t)syntax->limits[dimension] && __builtin_expect(*end == ' ' && end[1] > ' ', true)) {
-      *coordinate = number - 1;
-      cursor = end + 1;
-    } else if (number - 1 < (uint64_t)syntax->limits[dimension] && ends_field(*end)) {
-      *coordinate = number - 1;
-      cursor = skip_blanks(end);
-    } else {
-      const char *careful = cursor;
-      TRY(take_any_coordinate(syntax, *line, &careful, dimension, coordinate));
-      cursor = skip_blanks(careful);
-    }
-  }
-  void *value = array_at(entry_values(entries), entries->count);
-  if (field == FIELD_PATTERN) {
-    TRY(trowel_store_scalar(type, value, (Scalar){.is_integer = true, .integer = 1}));
-  } else if ((end = scan_value(field, type, cursor, piece->text.end, value))) {
-    cursor = end;
-  } else {
-    const char *careful = cursor;
-    TRY(take_any_value(syntax, piece, *line, &careful, value));
-    cursor = careful;
-  }
+  for (int dimension = 0; dimension < coordinates; dimension++)
+    TRY(take_coordinate(syntax, *line, &cursor, dimension, (uint64_t *)entries->columns[dimension].data + at));
+  void *value = array_at(entry_values(entries), at);
+  TRY(take_value(field, type, syntax, piece, *line, &cursor, value));
   if (*cursor != '\n' && *(cursor = skip_blanks(cursor)) != '\n') return refuse_rest(syntax, *line, cursor);
   if (syntax->header.symmetry == TL_SPARSE_SKEW_SYMMETRIC) TRY(check_skew(syntax, entries, value));
-  entries->count++;
-  *line = cursor + 1;
+  entries->count = at + 1;
+  *line = __builtin_expect(next != NULL, true) ? next : cursor + 1;
   return TL_SPARSE_OK;
 }
 
@@ -239,7 +158,7 @@ SPECIALISED Status parse_lines(int coordinates, Field field, tl_sparse_type type
                  ? FAIL(TL_SPARSE_MALFORMED, "more entries than the %td declared on line %td", syntax->header.count,
                         syntax->header.line)
                  : FAIL(TL_SPARSE_MALFORMED, "trailing junk after the last entry");
-    if (entries->count == entries->capacity) TRY(trowel_entries_reserve(entries, entries->count + TILE));
+    if (entries->count == entries->capacity) TRY(trowel_entries_reserve(entries, entries->count + FIRST_CAPACITY));
     TRY(take_entry(coordinates, field, type, syntax, piece, &line));
   }
   return TL_SPARSE_OK;

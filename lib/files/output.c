@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "header.h"
+#include "text.h"
 
 static Status fail_as_errno(void) {
   return FAIL(errno == ENOMEM ? TL_SPARSE_NO_MEMORY : TL_SPARSE_IO, "%s", strerror(errno));
@@ -18,12 +18,17 @@ static Status check_zlib(int code) {
   return code == Z_ERRNO ? fail_as_errno() : FAIL(TL_SPARSE_NO_MEMORY, "out of memory for zlib");
 }
 
+/* The length of a path up to and with its last slash. */
+static int measure_folder(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? slash + 1 - path : 0;
+}
+
 /* Not mkstemp: its files are private, and the umask cannot be read without changing it for other threads. */
 static int create_temporary(Output *output, mode_t mode) {
   enum { LONGEST_NAME = 48 };
   static atomic_uint serial;
-  const char *slash = strrchr(output->target, '/');
-  int folder_length = slash ? slash + 1 - output->target : 0;
+  int folder_length = measure_folder(output->target);
   for (;;) {
     char *name = allocate(folder_length + LONGEST_NAME, 1);
     if (!name) return -1;
@@ -39,13 +44,29 @@ static int create_temporary(Output *output, mode_t mode) {
   }
 }
 
+/* Not realpath, which fails if a link's target has yet to be written. */
+static bool follow_links(char target[PATH_MAX], const char *path) {
+  enum { MOST_LINKS = 40 };
+  char link[PATH_MAX];
+  size_t kept = 0, length = strlen(path);
+  for (int links = 0; links <= MOST_LINKS && kept + length < PATH_MAX; links++) {
+    memcpy(target + kept, links ? link : path, length);
+    target[kept + length] = '\0';
+    ssize_t got = readlink(target, link, sizeof link);
+    if (got <= 0) return true;
+    length = got;
+    kept = link[0] == '/' ? 0 : measure_folder(target);
+  }
+  errno = kept + length < PATH_MAX ? ELOOP : ENAMETOOLONG;
+  return false;
+}
+
 static int open_descriptor(Output *output, const char *path) {
   struct stat old;
   bool exists = stat(path, &old) == 0;
   if (exists && !S_ISREG(old.st_mode)) return open(path, O_WRONLY | O_CLOEXEC);
   if (exists && faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) != 0) return -1;
-  if (exists && !(path = realpath(path, output->resolved))) return -1;
-  output->target = path;
+  if (!follow_links(output->target, path)) return -1;
   int descriptor = create_temporary(output, exists ? 0600 : 0666);
   /* The new file keeps the old one's group if it may, and else gives its own group nothing. */
   if (descriptor >= 0 && exists) {

@@ -9,9 +9,8 @@
 
 typedef struct {
   gzFile file;
-  const char *target; /* The path, with symbolic links followed. */
-  char *temporary;    /* Beside the target; NULL if that is a pipe or a device, which is written directly. */
-  char resolved[PATH_MAX];
+  char target[PATH_MAX]; /* The path, with symbolic links followed. */
+  char *temporary;       /* Beside the target; NULL if that is a pipe or a device, which is written directly. */
 } Output;
 
 Status trowel_output_open(Output *output, const char *path);

@@ -1,8 +1,9 @@
-/* Numbers to text. Digits are made eight at a time in one word, so that their count costs no branch. */
+/* Digits are made eight at a time in one word, so that their count costs no branch. */
+#include "print.h"
+
 #include <math.h>
 
 #include "real.h"
-#include "text.h"
 
 enum { EIGHT_DIGITS = 100000000 };
 
@@ -32,13 +33,8 @@ SPECIALISED char *print_up_to_eight(char *to, uint32_t number) {
 char *trowel_print_unsigned(char *to, uint64_t number) {
   if (number < EIGHT_DIGITS) return print_up_to_eight(to, number);
   uint64_t high = number / EIGHT_DIGITS;
-  /* Doubles have 16 or 17 digits at random, so the top word is printed even if it is zero, and then dropped. */
-  if (high >= EIGHT_DIGITS / 10) {
-    uint64_t top = high / EIGHT_DIGITS;
-    to = print_eight(print_up_to_eight(to, top) - (top == 0), high % EIGHT_DIGITS);
-  } else {
-    to = print_up_to_eight(to, high);
-  }
+  to = high < EIGHT_DIGITS ? print_up_to_eight(to, high)
+                           : print_eight(print_up_to_eight(to, high / EIGHT_DIGITS), high % EIGHT_DIGITS);
   return print_eight(to, number % EIGHT_DIGITS);
 }
 
@@ -56,44 +52,99 @@ SPECIALISED int count_digits(uint64_t number) {
   return estimate + (number >= powers_of_ten[estimate]);
 }
 
-/* Prints the digits with a point after the first `whole` of them. */
-SPECIALISED char *print_with_point(char *to, uint64_t digits, int whole) {
-  char *end = trowel_print_unsigned(to + 1, digits);
-  for (int at = 0; at < whole; at++) to[at] = to[at + 1];
-  to[whole] = '.';
-  return end;
+/* ---- Reals ---- */
+
+/* A significand padded with zeros to the 17 digits that a double can need. */
+typedef struct {
+  char first;
+  uint64_t middle, last; /* Eight digits each, spread. */
+} Digits;
+
+SPECIALISED void print_after_first(char *to, Digits digits) {
+  print_word(print_word(to, digits.middle, 8), digits.last, 8);
 }
 
-/* Positional from 0.0001 to below 10^16, as Python's repr is, and scientific beyond. */
-SPECIALISED char *print_decimal(char *to, Decimal decimal) {
-  static const char zeros[16] = "0000000000000000", small[8] = "0.000000", point_zero[2] = ".0";
-  int whole = count_digits(decimal.digits) + decimal.exponent;
-  if (whole < -3 || whole > 16) {
-    to = print_with_point(to, decimal.digits, 1) - (decimal.digits < 10);
-    *to = 'e';
-    return print_signed(to + 1, whole - 1);
-  }
-  if (whole <= 0) {
+SPECIALISED char *print_scientific(char *to, Digits digits, int count, int exponent) {
+  to[0] = digits.first;
+  to[1] = '.';
+  print_after_first(to + 2, digits);
+  to += count + (count > 1);
+  *to = 'e';
+  return print_signed(to + 1, exponent);
+}
+
+/* Positional from 0.0001 to below 10^16, as Python's repr is, and scientific beyond. `count` digits are significant,
+   and `whole` come before the point. */
+SPECIALISED char *print_digits(char *to, Digits digits, int count, int whole) {
+  static const char small[8] = "0.000000";
+  if (whole < -3 || whole > 16) return print_scientific(to, digits, count, whole - 1);
+  if (whole <= 1) { /* 1.5, 0.15 and 0.015 are often mixed, so they share one path. */
     memcpy(to, small, sizeof small);
-    return trowel_print_unsigned(to + 2 - whole, decimal.digits);
+    to[(2 - whole) * (whole < 1)] = digits.first;
+    print_after_first(to + 3 - whole, digits);
+    return to + 2 - whole + greater(count, whole + 1);
   }
-  if (decimal.exponent < 0) return print_with_point(to, decimal.digits, whole);
-  memcpy(trowel_print_unsigned(to, decimal.digits), zeros, sizeof zeros);
-  memcpy(to + whole, point_zero, sizeof point_zero);
-  return to + whole + sizeof point_zero;
+  to[0] = digits.first;
+  print_after_first(to + 1, digits);
+  memmove(to + whole + 1, to + whole, 16);
+  to[whole] = '.';
+  return to + 1 + greater(count, whole + 1);
 }
 
-static char *print_real(char *to, double number, bool is_single) {
-  to = print_sign(to, signbit(number));
-  if (number == 0 || !isfinite(number)) return stpcpy(to, number == 0 ? "0.0" : isinf(number) ? "inf" : "nan");
-  return print_decimal(to, is_single ? trowel_shortest_float((float)number) : trowel_shortest_double(number));
+/* One number's way to text is a long chain of multiplications. Taking each step for a whole batch lets them overlap. */
+typedef struct {
+  double numbers[NUMERAL_BATCH];
+  Decimal decimals[NUMERAL_BATCH];
+  uint8_t counts[NUMERAL_BATCH];
+  char firsts[NUMERAL_BATCH];
+  uint32_t eights[2 * NUMERAL_BATCH]; /* The middle and last digits of each, */
+  uint64_t spread[2 * NUMERAL_BATCH]; /* and the same, one a byte. */
+} Batch;
+
+static void find_decimals(Batch *batch, const void *reals, bool is_single, tl_index count) {
+  for (tl_index at = 0; at < count; at++) {
+    double number = batch->numbers[at] = is_single ? ((const float *)reals)[at] : ((const double *)reals)[at];
+    batch->decimals[at] = number == 0 || !isfinite(number) ? (Decimal){0, 0}
+                          : is_single                      ? trowel_shortest_float((float)number)
+                                                           : trowel_shortest_double(number);
+  }
 }
 
-char *trowel_print_value(char *to, tl_sparse_type type, const void *value) {
-  Scalar scalar = load_scalar(type, value);
-  if (scalar.is_integer) return print_signed(to, scalar.integer);
-  to = print_real(to, scalar.real, is_single_precision(type));
-  if (!is_complex_type(type)) return to;
-  *to = ' ';
-  return print_real(to + 1, scalar.imaginary, is_single_precision(type));
+CLONED static void find_digits(Batch *batch, tl_index count) {
+  for (tl_index at = 0; at < count; at++) batch->counts[at] = count_digits(batch->decimals[at].digits | 1);
+  for (tl_index at = 0; at < count; at++) {
+    uint64_t padded = batch->decimals[at].digits * powers_of_ten[17 - batch->counts[at]];
+    uint32_t high = padded / EIGHT_DIGITS;
+    batch->firsts[at] = '0' + high / EIGHT_DIGITS;
+    batch->eights[2 * at] = high % EIGHT_DIGITS;
+    batch->eights[2 * at + 1] = padded % EIGHT_DIGITS;
+  }
+  // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the loop above sets them all.
+  for (tl_index at = 0; at < 2 * count; at++) batch->spread[at] = spread_digits(batch->eights[at]);
+}
+
+static void print_reals(Numeral *numerals, const void *reals, bool is_single, tl_index count) {
+  Batch batch;
+  find_decimals(&batch, reals, is_single, count);
+  find_digits(&batch, count);
+  for (tl_index at = 0; at < count; at++) {
+    double number = batch.numbers[at];
+    char *end = print_sign(numerals[at].text, signbit(number));
+    Digits digits = {batch.firsts[at], batch.spread[2 * at], batch.spread[2 * at + 1]};
+    end = isfinite(number) ? print_digits(end, digits, batch.counts[at], batch.counts[at] + batch.decimals[at].exponent)
+                           : stpcpy(end, isinf(number) ? "inf" : "nan");
+    numerals[at].length = end - numerals[at].text;
+  }
+}
+
+/* ---- Values ---- */
+
+void trowel_print_values(Numeral *numerals, tl_sparse_type type, Array values, tl_index count) {
+  if (!is_integer_type(type)) {
+    print_reals(numerals, values.data, is_single_precision(type), is_complex_type(type) ? 2 * count : count);
+    return;
+  }
+  for (tl_index at = 0; at < count; at++)
+    numerals[at].length =
+        print_signed(numerals[at].text, load_scalar(type, array_at(values, at)).integer) - numerals[at].text;
 }

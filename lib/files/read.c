@@ -1,8 +1,15 @@
 /* Reads a file a window at a time. Threads parse the window's pieces, and then add them, narrowed, to one list. */
 #include "../storage/tensor.h"
-#include "lines.h"
+#include "implied.h"
 
-enum { PIECE_BYTES = BLOCK_SIZE(128 << 10, 64), GRAIN = BLOCK_SIZE(16 << 10, 16), MAX_PIECES = 32 };
+enum {
+  GRAIN = BLOCK_SIZE(16 << 10, 16),
+  PIECE_BYTES = BLOCK_SIZE(128 << 10, 64),
+  MAX_PIECES = 32,
+  /* A window, its parsed pieces and their threads take a few times its bytes, so it is a small part of the file. */
+  LEAST_WINDOWS = 16,
+  SMALLEST_WINDOW = BLOCK_SIZE(4 << 10, 16),
+};
 
 typedef struct {
   Piece piece;
@@ -16,8 +23,8 @@ typedef struct {
   tl_sparse_encoding encoding;
   tl_index sizes[MAX_RANK]; /* As declared, or else as large as the coordinates so far. */
   Entries entries;
-  tl_index listed;      /* Entries so far as the file counts them: with an array's zeros, without mirror images. */
-  tl_index row, column; /* Of an array's next value. */
+  tl_index listed; /* Entries so far as the file counts them: with an array's zeros, without mirror images. */
+  ArrayPosition next;
   Share *shares;
   int threads, parts;
 } Reader;
@@ -80,6 +87,18 @@ static void choose_limits(Syntax *syntax, const tl_sparse_encoding *encoding) {
     syntax->limits[0] = syntax->limits[1] = lesser(syntax->limits[0], syntax->limits[1]);
 }
 
+static Status make_shares(Reader *reader) {
+  reader->threads = lesser(trowel_count_parts(PTRDIFF_MAX, 1), MAX_PIECES);
+  reader->shares = allocate(reader->threads, sizeof *reader->shares);
+  if (!reader->shares) return TL_SPARSE_NO_MEMORY;
+  for (int part = 0; part < reader->threads; part++)
+    trowel_entries_start(&reader->shares[part].piece.entries, reader->syntax.header.rank, reader->syntax.type);
+  /* Memory that other threads allocated first would come from heaps of their own, and not be reused. */
+  for (int part = 0; part < reader->threads; part++)
+    TRY(trowel_entries_reserve(&reader->shares[part].piece.entries, 1));
+  return TL_SPARSE_OK;
+}
+
 static Status prepare(Reader *reader, const tl_sparse_read_options *options) {
   Header *header = &reader->syntax.header;
   TRY(trowel_read_header(&reader->input, options, header));
@@ -87,7 +106,7 @@ static Status prepare(Reader *reader, const tl_sparse_read_options *options) {
   reader->encoding = options->encoding ? *options->encoding : tl_sparse_csf(header->rank);
   choose_type(&reader->syntax, options->type);
   choose_limits(&reader->syntax, &reader->encoding);
-  reader->row = first_listed_row(header->symmetry, 0);
+  reader->next.row = first_listed_row(header->symmetry, 0);
 
   trowel_entries_start(&reader->entries, header->rank, reader->syntax.type);
   for (int level = 0; level < header->rank; level++) {
@@ -95,12 +114,7 @@ static Status prepare(Reader *reader, const tl_sparse_read_options *options) {
     reader->sizes[dimension] = greater(header->sizes[dimension], 0);
     reader->entries.columns[level].width = trowel_index_width(&reader->encoding, level, reader->sizes[dimension]);
   }
-  reader->threads = lesser(trowel_count_parts(PTRDIFF_MAX, 1), MAX_PIECES);
-  reader->shares = allocate(reader->threads, sizeof *reader->shares);
-  if (!reader->shares) return TL_SPARSE_NO_MEMORY;
-  for (int part = 0; part < reader->threads; part++)
-    trowel_entries_start(&reader->shares[part].piece.entries, header->rank, reader->syntax.type);
-  return TL_SPARSE_OK;
+  return make_shares(reader);
 }
 
 /* ---- Parsing a window ---- */
@@ -122,8 +136,8 @@ static Status parse_part(void *context, int part) {
   Reader *reader = context;
   Share *share = &reader->shares[part];
   share->status = trowel_parse_lines(&reader->syntax, &share->piece, PTRDIFF_MAX);
-  return share->status == TL_SPARSE_NO_MEMORY ? share->status
-                                              : TL_SPARSE_OK; /* Faults of the text are taken in order. */
+  /* Faults of the text wait, to be taken in order. */
+  return share->status == TL_SPARSE_NO_MEMORY ? share->status : TL_SPARSE_OK;
 }
 
 static Status parse_window(Reader *reader) {
@@ -140,48 +154,6 @@ static Status parse_window(Reader *reader) {
 }
 
 /* ---- Completing a piece ---- */
-
-/* Gives an array's values their coordinates, and drops the zeros. */
-static Status place_array_values(Reader *reader, Entries *entries) {
-  const Syntax *syntax = &reader->syntax;
-  Array values = entry_values(entries);
-  tl_index kept = 0;
-  for (tl_index at = 0; at < entries->count; at++, reader->row++) {
-    if (reader->row == syntax->header.sizes[0])
-      reader->row = first_listed_row(syntax->header.symmetry, ++reader->column);
-    if (is_zero_value(syntax->type, array_at(values, at))) continue;
-    for (int dimension = 0; dimension < entries->rank; dimension++) {
-      tl_index coordinate = dimension ? reader->column : reader->row;
-      if (coordinate >= syntax->limits[dimension])
-        return FAIL(TL_SPARSE_OVERFLOW, "coordinate %td overflows %d-bit indices", coordinate + 1, syntax->index_bits);
-      array_set(entries->columns[dimension], kept, coordinate);
-    }
-    trowel_array_copy(array_from(values, kept++), array_from(values, at), 1);
-  }
-  entries->count = kept;
-  return TL_SPARSE_OK;
-}
-
-/* Puts each entry's mirror image right after it, so that duplicates are summed in one order on both sides. */
-static Status add_mirror_images(Entries *entries, tl_sparse_type type, tl_sparse_symmetry symmetry) {
-  TRY(trowel_entries_reserve(entries, 2 * entries->count));
-  uint64_t *rows = entries->columns[0].data, *columns = entries->columns[1].data;
-  Array values = entry_values(entries);
-  tl_index listed = entries->count;
-  for (tl_index at = 0; at < listed; at++) entries->count += rows[at] != columns[at];
-  for (tl_index at = listed - 1, to = entries->count - 1; to > at; at--, to--) {
-    uint64_t row = rows[at], column = columns[at];
-    if (row != column) {
-      TRY(trowel_mirror_value(type, array_at(values, to), array_at(values, at), symmetry));
-      rows[to] = column;
-      columns[to--] = row;
-    }
-    rows[to] = row;
-    columns[to] = column;
-    if (to > at) BY_ANY_WIDTH(values.width, move_element, values.data, to, values.data, at);
-  }
-  return TL_SPARSE_OK;
-}
 
 /* Where the file declares no sizes, the list's columns widen as the coordinates grow. */
 static Status grow_sizes(Reader *reader, const Entries *fresh) {
@@ -208,9 +180,10 @@ static Status complete_piece(Reader *reader, Share *share) {
   input_consume(&reader->input, piece->text, piece->lines);
   TRY(share->status);
   reader->listed += piece->entries.count;
-  if (header->is_array) TRY(blame_header(reader, place_array_values(reader, &piece->entries)));
+  if (header->is_array)
+    TRY(blame_header(reader, trowel_place_array_values(&piece->entries, &reader->syntax, &reader->next)));
   if (header->symmetry != TL_SPARSE_GENERAL)
-    TRY(add_mirror_images(&piece->entries, reader->syntax.type, header->symmetry));
+    TRY(trowel_add_mirror_images(&piece->entries, reader->syntax.type, header->symmetry));
   return grow_sizes(reader, &piece->entries);
 }
 
@@ -224,6 +197,15 @@ static Status append_part(void *context, int part) {
   return TL_SPARSE_OK;
 }
 
+/* How many times longer the list will get. A declared count is believed only as far as the file's size bears it out. */
+static double estimate_growth(const Reader *reader) {
+  double fraction = trowel_input_fraction(&reader->input), declared = reader->syntax.header.count;
+  if (fraction == 0 || reader->listed == 0) return 1;
+  double by_size = GROWTH_MARGIN / fraction, by_count = (declared + 1) / reader->listed;
+  bool is_count_exact = declared != UNDECLARED && !reader->syntax.header.is_array && !reader->syntax.header.symmetry;
+  return is_count_exact && by_count < 2 * by_size ? by_count : by_size;
+}
+
 static Status read_window(Reader *reader) {
   cut_window(reader);
   TRY(parse_window(reader));
@@ -233,18 +215,25 @@ static Status read_window(Reader *reader) {
     share->first = count;
     count += share->piece.entries.count;
   }
-  double fraction = trowel_input_fraction(&reader->input);
-  TRY(trowel_entries_reserve_ahead(&reader->entries, count, fraction > 0 ? 1 / fraction : 1));
+  if (count > reader->entries.capacity || count == 0)
+    TRY(trowel_entries_reserve_ahead(&reader->entries, count, estimate_growth(reader)));
   reader->entries.count = count;
   return trowel_run_parts(reader->parts, append_part, reader);
 }
 
 /* ---- The whole file ---- */
 
+static tl_index choose_window_bytes(const Reader *reader) {
+  tl_index known = greater(reader->input.file_size, reader->input.consumed);
+  return lesser(greater(known / LEAST_WINDOWS, SMALLEST_WINDOW), reader->threads * PIECE_BYTES);
+}
+
+/* The first window is what came in with the header. So the list is reserved before the buffers grow, and they lie after
+   it in the heap, where the tensor's arrays can reuse their pages. */
 static Status read_entries(Reader *reader, tl_sparse_progress progress) {
   Input *input = &reader->input;
   do {
-    TRY(trowel_input_extend(input, reader->threads * PIECE_BYTES));
+    if (is_empty(input_window(input))) TRY(trowel_input_extend(input, choose_window_bytes(reader)));
     if (!is_empty(input_window(input))) TRY(read_window(reader));
     if (progress.report && !progress.report(progress.context, input->is_exhausted ? 1 : trowel_input_fraction(input)))
       return FAIL(TL_SPARSE_CANCELLED, "reading was cancelled");

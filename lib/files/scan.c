@@ -1,4 +1,4 @@
-/* Fields and numbers in every spelling. The usual spellings have a faster path in lines.c. */
+/* Fields and numbers in every spelling. The usual spellings have a faster path in usual.h. */
 #include <math.h>
 
 #include "real.h"
@@ -27,6 +27,18 @@ bool trowel_starts_with(Text text, const char *word) {
 
 bool trowel_spells(Text text, const char *word) {
   return (size_t)(text.end - text.start) == strlen(word) && trowel_starts_with(text, word);
+}
+
+static bool drop_suffix(Text *text, const char *suffix) {
+  const char *start = text->end - lesser(strlen(suffix), text->end - text->start);
+  bool has_suffix = trowel_spells((Text){start, text->end}, suffix);
+  if (has_suffix) text->end = start;
+  return has_suffix;
+}
+
+bool trowel_has_extension(const char *path, const char *extension) {
+  Text text = {path, path + strlen(path)};
+  return drop_suffix(&text, extension) || (drop_suffix(&text, ".gz") && drop_suffix(&text, extension));
 }
 
 static bool is_exponent_mark(char letter) { return lower_case(letter) == 'e' || lower_case(letter) == 'd'; }

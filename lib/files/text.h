@@ -4,7 +4,7 @@
 
 #include "../storage/value.h"
 
-enum { TEXT_PADDING = 32 };
+enum { TEXT_PADDING = 48 };
 
 typedef struct {
   const char *start, *end;
@@ -39,19 +39,15 @@ tl_index trowel_count_fields(const char *line);
 bool trowel_starts_with(Text text, const char *word);
 bool trowel_spells(Text text, const char *word);
 
+/* Does the path end in this extension, or in it and ".gz", in any letter case? */
+bool trowel_has_extension(const char *path, const char *extension);
+
 /* Parses a whole number exactly, however it is spelled: 12, +12, 12.0 and 1.2D+01 are the same.
    `what` names the field in a message. */
 Status trowel_parse_whole(Text field, const char *what, int64_t *number);
 
 /* Parses a real, rounded once to double or to float. */
 Status trowel_parse_real(Text field, bool is_single, double *number);
-
-/* These return the end of what they print, and may scribble on TEXT_PADDING bytes after it. */
-char *trowel_print_unsigned(char *to, uint64_t number);
-
-/* The shortest text that reads back exactly. A whole real ends in ".0", so that it does not read as an integer. */
-enum { LONGEST_VALUE = 2 * 25 };
-char *trowel_print_value(char *to, tl_sparse_type type, const void *value);
 
 /* Eight bytes of text as a number whose lowest byte comes first. */
 static inline uint64_t in_text_order(uint64_t word) {

@@ -1,7 +1,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "../files/text.h"
+#include "../files/print.h"
 #include "tool.h"
 
 typedef struct {
@@ -28,9 +28,9 @@ static bool summarise(void *context, const tl_index *coordinates, const void *va
 
 static void print_extreme(const char *label, tl_sparse_type type, const void *value) {
   if (!value) return;
-  char text[LONGEST_VALUE + TEXT_PADDING];
-  *trowel_print_value(text, type, value) = '\0';
-  printf("%-9s%s\n", label, text);
+  Numeral numeral;
+  trowel_print_values(&numeral, type, borrow(value, tl_sparse_type_size(type)), 1);
+  printf("%-9s%.*s\n", label, numeral.length, numeral.text);
 }
 
 Status print_info(const tl_sparse *tensor) {

@@ -69,6 +69,8 @@ static Status parse_options(Request *request, int count, char **arguments) {
     case 'v': request->command = VERSION; break;
     case ':': return FAIL(TL_SPARSE_INVALID, "%s needs a value", arguments[optind - 1]);
     default:
+      if (optopt && strncmp(arguments[optind - 1], "--", 2) == 0 && strchr(arguments[optind - 1], '='))
+        return FAIL(TL_SPARSE_INVALID, "'%s': that option takes no value", arguments[optind - 1]);
       if (optopt && strncmp(arguments[optind - 1], "--", 2) != 0)
         return FAIL(TL_SPARSE_INVALID, "unknown option '-%c'", optopt);
       return FAIL(TL_SPARSE_INVALID, "unknown option '%s'", arguments[optind - 1]);

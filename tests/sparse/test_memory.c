@@ -88,24 +88,36 @@ static void memory_ignores_what_a_header_claims(void) {
   }
 }
 
-/* This counts what is reserved, which is more than what is touched. */
-static void reading_peaks_below_two_and_a_half_times_the_tensor(void) {
-  enum { ENTRIES = 1000000, SIZE = 100000 };
+/* Ten entries a row. A pattern has the most entries for its bytes. */
+static void write_random_matrix(tl_index size, bool is_by_columns) {
   FILE *file = fopen("in", "w");
   CHECK(file);
-  fprintf(file, "%%%%MatrixMarket matrix coordinate pattern general\n%d %d %d\n", SIZE, SIZE, ENTRIES);
-  for (int at = 0; at < ENTRIES; at++) fprintf(file, "%td %td\n", 1 + random_below(SIZE), 1 + random_below(SIZE));
+  fprintf(file, "%%%%MatrixMarket matrix coordinate pattern general\n%td %td %td\n", size, size, 10 * size);
+  for (tl_index at = 0; at < 10 * size; at++)
+    fprintf(file, "%td %td\n", 1 + random_below(size), 1 + (is_by_columns ? at / 10 : random_below(size)));
   fclose(file);
+}
+
+/* This counts what is reserved, which is more than what is touched. */
+static void check_reading_peak(tl_sparse_encoding encoding, tl_sparse_type type) {
+  long before = heap.bytes;
+  heap.peak_bytes = before;
+  tl_sparse *matrix;
+  OK(tl_sparse_read(&matrix, "in", &(tl_sparse_read_options){&encoding, .type = type}));
+  note("%s: %ld bytes for %zu", tl_sparse_type_name(type), heap.peak_bytes - before, tl_sparse_bytes(matrix));
+  CHECK(heap.peak_bytes - before < 2.5 * tl_sparse_bytes(matrix));
+  tl_sparse_release(matrix);
+}
+
+static void reading_peaks_below_two_and_a_half_times_the_tensor(void) {
   const tl_sparse_encoding encodings[] = {tl_sparse_csr(), tl_sparse_dcsr(), tl_sparse_coo(2)};
-  for (int at = 0; at < 2 * COUNT(encodings); at++) {
-    long before = heap.bytes;
-    heap.peak_bytes = before;
-    tl_sparse *matrix;
-    OK(tl_sparse_read(&matrix, "in",
-                      &(tl_sparse_read_options){&encodings[at / 2], .type = at % 2 ? TL_SPARSE_F32 : TL_SPARSE_F64}));
-    note("case %d: %ld bytes for %zu", at, heap.peak_bytes - before, tl_sparse_bytes(matrix));
-    CHECK(heap.peak_bytes - before < 2.5 * tl_sparse_bytes(matrix));
-    tl_sparse_release(matrix);
+  for (int trial = 0; trial < 4; trial++) {
+    bool is_small = trial < 2, is_by_columns = trial % 2;
+    write_random_matrix(is_small ? 1000 : 70000, is_by_columns);
+    for (int at = 0; at < (is_by_columns ? 1 : COUNT(encodings)); at++) {
+      check_reading_peak(encodings[at], TL_SPARSE_F64);
+      if (!is_small) check_reading_peak(encodings[at], TL_SPARSE_F32);
+    }
   }
 }
 

@@ -120,7 +120,9 @@ static void lines_may_be_long_up_to_the_limit(void) {
 
 static void faults_give_the_line_and_cause(void) {
   static const char *const malformed[][2] = {
-      {"", "in:1: the file has neither a header nor entries"},
+      {"", "in:1: the file is empty"},
+      {"# only a comment\n", "the file has neither a header nor entries"},
+      {"3 1\n2 2\n1 1 1 1\n", "in:2: the line of sizes should have 3 fields, but has 2"},
       {"\xff\xfe%", "in:1: the file is in UTF-16"},
       {"1 1 1\r2 2 2\r", "in:1: lines end in a bare carriage return"},
       {"row column value\n", "in:1: neither a Matrix Market banner nor FROSTT data"},
@@ -282,6 +284,7 @@ static void progress_rises_and_can_cancel(void) {
   char *text = long_text("", 0, "");
   double latest_and_stop[] = {0, 0.01};
   check_refused(text, (tl_sparse_read_options){.progress = {go_until, latest_and_stop}}, TL_SPARSE_CANCELLED, "cancel");
+  latest_and_stop[0] = 0;
   latest_and_stop[1] = 2;
   tl_sparse *tensor;
   OK(read_text(&tensor, text, (tl_sparse_read_options){.progress = {go_until, latest_and_stop}}));

@@ -178,6 +178,16 @@ static void replacing_keeps_links_and_permissions(void) {
   tl_sparse_release(matrix);
 }
 
+static void links_to_missing_files_are_followed(void) {
+  tl_sparse *matrix = square(TL_SPARSE_I8, (int8_t[]){0, 0, 0, 7});
+  CHECK(symlink("second", "first.tns") == 0 && symlink("target", "second") == 0);
+  OK(tl_sparse_write(matrix, "./first.tns", NULL));
+  CHECK(file_holds("target", "# extended FROSTT format\n2 1\n2 2\n2 2 7\n") && count_files() == 3);
+  CHECK(symlink("loop.tns", "loop.tns") == 0);
+  FAILS(TL_SPARSE_IO, "loop.tns: ", tl_sparse_write(matrix, "loop.tns", NULL));
+  tl_sparse_release(matrix);
+}
+
 void test_writing(void) {
   RUN(every_kind_of_file_is_written_sorted);
   RUN(reals_are_shortest);
@@ -186,4 +196,5 @@ void test_writing(void) {
   RUN(impossible_requests_write_nothing);
   RUN(a_failed_write_harms_nothing);
   RUN(replacing_keeps_links_and_permissions);
+  RUN(links_to_missing_files_are_followed);
 }

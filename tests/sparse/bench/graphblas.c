@@ -15,7 +15,7 @@ static void check(GrB_Info status) {
 }
 
 static void *allocate(size_t bytes) {
-  void *memory = malloc(bytes);
+  void *memory = malloc(bytes + 1);
   check(memory ? GrB_SUCCESS : GrB_OUT_OF_MEMORY);
   return memory;
 }
