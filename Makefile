@@ -23,7 +23,7 @@ PACKAGES :=
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-include $(sort $(wildcard */rules.mk */*/rules.mk))
+include $(sort $(wildcard */rules.mk */*/rules.mk */*/*/rules.mk))
 
 .PHONY: all clean
 all: $(PRODUCTS)

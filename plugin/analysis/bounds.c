@@ -82,6 +82,15 @@ static bool remainder_bounds(Box *box, Node *atom, Interval *interval) {
   return true;
 }
 
+/* A constant mask is in the atom's range already. */
+static bool bit_mask_bounds(Box *box, Node *atom, Interval *interval) {
+  Node *mask = atom->operands[depends(box->scope, atom->operands[0])];
+  if (depends(box->scope, mask) || is_constant(mask)) return false;
+  *interval = (Interval){index_constant(0), to_index(mask)};
+  box->condition = both(box->condition, less(convert(SIZE_TYPE_64, interval->high), constant(SIZE_TYPE_64, INT32_MAX)));
+  return true;
+}
+
 static bool extreme_bounds(Box *box, Node *atom, Interval *interval) {
   Interval a, b;
   int first = atom->op == OP_SELECT;
@@ -106,6 +115,7 @@ static bool operation_bounds(Box *box, Node *atom, Interval *interval) {
   case OP_MAX:
   case OP_SELECT: return extreme_bounds(box, atom, interval);
   case OP_REMAINDER: return remainder_bounds(box, atom, interval);
+  case OP_AND: return bit_mask_bounds(box, atom, interval);
   case OP_DIVIDE:
   case OP_SHIFT_RIGHT: return quotient_bounds(box, atom, interval);
   default: break;
@@ -132,8 +142,9 @@ static bool atom_bounds(Box *box, Node *atom, Interval *interval) {
   if (found && atom->op == OP_REMAINDER && fits(atom, INDEX_TYPE))
     *interval = (Interval){maximum(interval->low, index_constant(big_low(range_of(atom).low))),
                            minimum(interval->high, index_constant(big_low(range_of(atom).high)))};
-  if (!found && is_between(atom, -NARROW_RANGE, NARROW_RANGE)) {
-    *interval = (Interval){index_constant(big_low(range_of(atom).low)), index_constant(big_low(range_of(atom).high))};
+  if (!found && (is_between(atom, -NARROW_RANGE, NARROW_RANGE) ||
+                 (box->trusts_types && is_between(atom, INT32_MIN, UINT32_MAX)))) {
+    *interval = constant_interval(range_of(atom));
     found = true;
   }
   /* An answer that needs a condition is not kept, since callers may drop the condition. */

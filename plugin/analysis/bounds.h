@@ -10,12 +10,17 @@ typedef struct {
 } Interval;
 
 typedef struct {
-  Scope *scope;    /* what varies over the box */
-  Map loops;       /* counter -> Loop */
-  Map known;       /* atom -> Interval, for atoms measured at run time */
-  Nodes unbounded; /* the atoms that made the last query fail */
-  Node *condition; /* what must hold, at run time, for the answers so far to be right */
+  Scope *scope;      /* what varies over the box */
+  Map loops;         /* counter -> Loop */
+  Map known;         /* atom -> Interval, for atoms measured at run time */
+  Nodes unbounded;   /* the atoms that made the last query fail */
+  Node *condition;   /* what must hold, at run time, for the answers so far to be right */
+  bool trusts_types; /* any 32-bit atom is bounded by its range */
 } Box;
+
+static inline Interval constant_interval(Range range) {
+  return (Interval){index_constant(big_low(range.low)), index_constant(big_low(range.high))};
+}
 
 /* The iterations of a loop and of those inside it. */
 Box *box_of_loop(const Loop *loop);

@@ -13,6 +13,9 @@
 /* Hazards on one distance that lie this close are tested as one. */
 enum { MERGED_BYTES = 256, MAX_ROW_SHIFT = 4 };
 
+/* Their number grows with the square of the accesses, and GCC's time faster still. */
+enum { MAX_TESTS = 256 };
+
 /* The distances, both ends excluded, at which two accesses with one stride collide. */
 typedef struct {
   Node *distance, *span; /* without its constant; how far a step reaches */
@@ -27,10 +30,11 @@ typedef struct {
   Box *box;
   Block accesses;
   Map nests; /* access -> the inner Loops around it, innermost first */
-  Map measuring;
+  Map measuring, tests;
   LIST(Hazard *) hazards;
   Node *trips;
   bool is_independent;
+  bool trusts_masks;  /* it bounds indices by their masks and types, and has no inspectors */
   bool has_two_bases; /* of the pair being checked */
   Independence result;
 } Checker;
@@ -62,6 +66,9 @@ static bool share_inner_loop(const Checker *checker, const Statement *first, con
 static void demand(Checker *checker, Node *condition) {
   if (!condition) decline(unknown_overlap);
   if (is_false(condition)) decline(certain_overlap);
+  if (!is_true(condition) && !map_get(&checker->tests, condition)) map_put(&checker->tests, condition, condition);
+  if (checker->tests.count > MAX_TESTS)
+    decline("too many of its accesses may overlap to test them all; use restrict, or split the loop");
   Node **kind = checker->has_two_bases ? &checker->result.between_bases : &checker->result.within_bases;
   *kind = both(*kind, both(checker->box->condition, condition));
 }
@@ -91,6 +98,10 @@ static void demand_unchanged(Checker *checker, const Statement *load) {
 
 static void measure(Checker *checker, const Statement *access) {
   Interval bytes;
+  if (checker->trusts_masks) {
+    if (!bound_by_mask(checker->box, access, &checker->measuring)) decline(unknown_overlap);
+    return;
+  }
   if (find_footprint(checker->box, access, &bytes)) return;
   if (map_get(&checker->measuring, access)) decline(unknown_overlap);
   map_put(&checker->measuring, access, access);
@@ -167,7 +178,7 @@ static Node *rows_are_apart(Checker *checker, const Pair *pair, Node *gap) {
     for (int shift = -MAX_ROW_SHIFT; shift <= MAX_ROW_SHIFT; shift++)
       is_aligned |= is_value(difference(gap, times(row.slope, shift)), 0);
   Node *reach = plus(step_span(checker, unary(OP_ABS, pair->earlier_walk.stride)), access_bytes(pair->earlier));
-  Node *condition = is_injective(checker->box->scope, pair->earlier_walk.origin, reach, loops);
+  Node *condition = is_injective(checker->box, pair->earlier_walk.origin, reach, loops);
   if (!condition || !is_aligned) return truth(false);
   return is_value(gap, 0) ? condition : both(condition, at_most(reach, unary(OP_ABS, row.slope)));
 }
@@ -241,25 +252,49 @@ static void check_accesses(Checker *checker, const Statement *earlier, const Sta
   if (repeats && earlier != later) check_pair(checker, later, earlier, false);
 }
 
-Independence check_dependences(const Statement *loop, Scope *varying, const Map *updates, int lanes) {
-  Checker checker = {.statement = loop,
-                     .loop = loop->loop,
-                     .varying = varying,
-                     .result = {.lanes = lanes, .within_bases = truth(true), .between_bases = truth(true)}};
-  checker.is_independent = loop->loop->is_independent && moves_every_store(loop->loop);
-  checker.box = box_of_loop(loop->loop);
-  checker.accesses = all_accesses(loop->loop->body);
-  checker.trips = difference(loop->loop->end, loop->loop->begin);
-  record_nests(&checker, loop->loop->body, (Loops){0});
-  for (int later = 0; later < checker.accesses.count; later++)
+typedef struct {
+  Checker checker;
+  const Map *serial;
+} Check;
+
+static void run_check(void *argument) {
+  Check *check = argument;
+  Checker *checker = &check->checker;
+  checker->box = box_of_loop(checker->loop);
+  for (int later = 0; later < checker->accesses.count; later++)
     for (int earlier = 0; earlier <= later; earlier++) {
-      const Statement *first = checker.accesses.items[earlier], *second = checker.accesses.items[later];
+      const Statement *first = checker->accesses.items[earlier], *second = checker->accesses.items[later];
       spend(1);
-      if (map_get(updates, second) != first) check_accesses(&checker, first, second);
+      if (!map_get(check->serial, first) || !map_get(check->serial, second)) check_accesses(checker, first, second);
     }
-  FOR_EACH(hazard, checker.hazards) {
-    checker.has_two_bases = hazard->has_two_bases;
-    demand(&checker, avoids(hazard));
+  FOR_EACH(hazard, checker->hazards) {
+    checker->has_two_bases = hazard->has_two_bases;
+    demand(checker, avoids(hazard));
   }
-  return checker.result;
+}
+
+/* Bounds from masks are free but may be loose, so the inspectors still run where they do not settle it. */
+static Independence either_suffices(Independence by_masks, Independence inspected) {
+  Node *is_settled = unary(OP_WHOLE, both(by_masks.within_bases, by_masks.between_bases));
+  Independence result = {inspected.lanes, .within_bases = either(is_settled, inspected.within_bases),
+                         .between_bases = either(is_settled, inspected.between_bases)};
+  emit_all(&result.inspectors, inspected.inspectors, negation(is_settled));
+  return result;
+}
+
+Independence check_dependences(const Statement *loop, Scope *varying, const Map *serial, int lanes) {
+  Check exact = {{.statement = loop,
+                  .loop = loop->loop,
+                  .varying = varying,
+                  .accesses = all_accesses(loop->loop->body),
+                  .trips = difference(loop->loop->end, loop->loop->begin),
+                  .is_independent = loop->loop->is_independent && moves_every_store(loop->loop),
+                  .result = {.lanes = lanes, .within_bases = truth(true), .between_bases = truth(true)}},
+                 serial};
+  record_nests(&exact.checker, loop->loop->body, (Loops){0});
+  Check loose = exact;
+  loose.checker.trusts_masks = true;
+  run_check(&exact);
+  if (!exact.checker.result.inspectors.count || attempt(run_check, &loose)) return exact.checker.result;
+  return either_suffices(loose.checker.result, exact.checker.result);
 }

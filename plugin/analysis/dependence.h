@@ -12,8 +12,8 @@ typedef struct {
   Node *within_bases, *between_bases; /* what must hold at run time, of accesses from one pointer and from two */
 } Independence;
 
-/* The body is in the order of the vector code, and Statement.order tells the source's. `updates` maps a store to
-   the load that it makes lane by lane together with it. Declines if no test can make steps safe. */
-Independence check_dependences(const Statement *loop, Scope *varying, const Map *updates, int lanes);
+/* The body is in the order of the vector code, and Statement.order tells the source's. The accesses in `serial` are
+   made together, lane after lane. Declines if no test can make steps safe. */
+Independence check_dependences(const Statement *loop, Scope *varying, const Map *serial, int lanes);
 
 #endif

@@ -1,7 +1,12 @@
 #include "analysis/footprint.h"
 
+#include <stdlib.h>
+
 #include "analysis/mask.h"
 #include "analysis/pointer.h"
+#include "ir/logic.h"
+
+#define LOOSEST_OFFSET ((int64_t)1 << 58)
 
 bool find_footprint(Box *box, const Statement *access, Interval *bytes) {
   Node *address = to_index(access->address);
@@ -11,6 +16,45 @@ bool find_footprint(Box *box, const Statement *access, Interval *bytes) {
   else if (!find_bounds(box, form_of(address), bytes))
     return false;
   bytes->high = plus(bytes->high, access_bytes(access));
+  return true;
+}
+
+/* Narrows the bounds of the one atom that moves in a comparison of 32-bit integers, if that is how it appears. */
+static void bound_by_literal(Box *box, Node *literal, Map *bounds) {
+  Node *comparison = literal->op == OP_NOT ? literal->operands[0] : literal;
+  if (comparison->op != OP_LESS || !is_integer(comparison->operands[0]->type) ||
+      comparison->operands[0]->type.bits > 32)
+    return;
+  Node *gap = difference(to_index(comparison->operands[1]), to_index(comparison->operands[0]));
+  const Form *slack = form_of(literal == comparison ? plus(gap, -1) : unary(OP_NEGATE, gap)); /* at least zero */
+  FOR_EACH(term, slack->terms) {
+    Node *atom = term->factors[0], *rest = difference(form_node(slack), term_node(term));
+    if (term->degree > 1 || llabs(term->coefficient) != 1 || atom->type.bits > 32 || depends(box->scope, rest))
+      continue;
+    Interval *known = map_get(bounds, atom);
+    if (!known) *(known = NEW(Interval)) = constant_interval(range_of(atom));
+    if (term->coefficient > 0)
+      known->low = maximum(known->low, unary(OP_NEGATE, rest));
+    else
+      known->high = minimum(known->high, rest);
+    map_put(bounds, atom, known);
+  }
+}
+
+bool bound_by_mask(Box *box, const Statement *access, Map *guards) {
+  Node *address = to_index(access->address);
+  Interval bounds;
+  if (map_get(guards, address)) return implies(access->guard, map_get(guards, address));
+  if (find_bounds(box, form_of(address), &bounds)) return true;
+  Box masked = {box->scope, box->loops, .condition = truth(true), .trusts_types = true};
+  FOR_EACH(literal, conjuncts(access->guard)) bound_by_literal(box, literal, &masked.known);
+  Node *is_moderate = stays_within(&masked, form_of(offset_of(access->address)), -LOOSEST_OFFSET, LOOSEST_OFFSET);
+  if (!is_moderate || !find_bounds(&masked, form_of(address), &bounds)) return false;
+  Node *reach = difference(bounds.high, bounds.low);
+  if (is_constant(reach) && reach->value > INT32_MAX) return false;
+  box->condition = both(box->condition, both(is_moderate, masked.condition));
+  set_bounds(box, address, bounds);
+  map_put(guards, address, access->guard);
   return true;
 }
 
@@ -57,15 +101,16 @@ Node *bases_are_apart(Box *box, Block accesses) {
   return both(box->condition, condition);
 }
 
-Node *is_injective(Scope *scope, Node *address, Node *reach, Loops loops) {
+Node *is_injective(Box *box, Node *address, Node *reach, Loops loops) {
   Node *condition = truth(true), *rest = to_index(address);
-  Scope *counters = NEW(Scope);
+  Scope *counters = NEW(Scope), *scope = box->scope;
   FOR_EACH(loop, loops) {
     Linear linear;
-    if (!loop->end || depends(scope, loop->begin) || depends(scope, loop->end)) return NULL;
+    Interval lanes = {loop->begin, loop->end ? plus(loop->end, -1) : NULL};
+    if (!loop->end || (depends(scope, loop->counter) && !find_bounds(box, form_of(loop->counter), &lanes))) return NULL;
     scope_add(counters, loop->counter);
     if (!as_linear(form_of(rest), loop->counter, counters, &linear) || depends(scope, linear.slope)) return NULL;
-    Node *stride = unary(OP_ABS, linear.slope), *last = difference(plus(loop->end, -1), loop->begin);
+    Node *stride = unary(OP_ABS, linear.slope), *last = difference(lanes.high, lanes.low);
     condition = both(condition, either(at_most(last, index_constant(0)), at_most(reach, stride)));
     reach = canonical(add(reach, multiply(stride, last)));
     rest = linear.rest;

@@ -4,11 +4,11 @@
 #include "ir/attempt.h"
 
 /* Tries the axes in both orders, since a nest may walk an array by rows or by columns. */
-static Node *differs_along(Scope *scope, const Statement *access, Loops axes) {
+static Node *differs_along(Box *box, const Statement *access, Loops axes) {
   Loops reversed = {0};
   for (int at = axes.count; at--;) PUSH(reversed, axes.items[at]);
-  Node *bytes = index_constant(access_bytes(access)), *by_rows = is_injective(scope, access->address, bytes, axes);
-  return by_rows && axes.count > 1 ? either(by_rows, is_injective(scope, access->address, bytes, reversed)) : by_rows;
+  Node *bytes = index_constant(access_bytes(access)), *by_rows = is_injective(box, access->address, bytes, axes);
+  return by_rows && axes.count > 1 ? either(by_rows, is_injective(box, access->address, bytes, reversed)) : by_rows;
 }
 
 Node *meet_only_in_step(Box *box, const Statement *first, const Statement *second, Loops axes) {
@@ -16,7 +16,7 @@ Node *meet_only_in_step(Box *box, const Statement *first, const Statement *secon
   /* What does not move with the innermost axis may be made outside it, in another order. */
   bool is_innermost = depends(scope_of_variable(axes.items[0]->counter), second->address);
   if (is_innermost && !depends(box->scope, gap) && access_bytes(first) == access_bytes(second))
-    in_step = differs_along(box->scope, first, axes);
+    in_step = differs_along(box, first, axes);
   if (in_step) in_step = both(equal(gap, index_constant(0)), in_step);
   /* Accesses a fixed distance apart, as in a shift in place, are all but certain to meet. */
   if (is_constant(gap) && apart && !is_true(apart)) apart = NULL;
@@ -38,9 +38,9 @@ static Node *fields_are_apart(Box *box, const Path *store, const Statement *othe
       (gap->value && gap->value < access_bytes(store->statement) && gap->value > -access_bytes(other)))
     return NULL;
   if (gap->value == 0 && access_bytes(other) != access_bytes(store->statement)) return NULL;
-  if (gap->value == 0) return differs_along(box->scope, store->statement, loops_that_move(store));
+  if (gap->value == 0) return differs_along(box, store->statement, loops_that_move(store));
   int64_t reach = gap->value > 0 ? gap->value + access_bytes(other) : access_bytes(store->statement) - gap->value;
-  return is_injective(box->scope, store->statement->address, index_constant(reach), loops_that_move(store));
+  return is_injective(box, store->statement->address, index_constant(reach), loops_that_move(store));
 }
 
 /* Two passes over a row may touch the same bytes in any way, if together they keep to their own row. */

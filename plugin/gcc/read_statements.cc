@@ -169,6 +169,14 @@ const char *StatementReader::read_call(gcall *call, Node *guard, Block *out) {
       read_fill(TREE_OPERAND(gimple_call_arg(call, 0), 0), NULL_TREE, tree_to_shwi(gimple_call_arg(call, 2)), guard,
                 out))
     return nullptr;
+  if (gimple_call_builtin_p(call, BUILT_IN_PREFETCH)) {
+    Statement *hint = emit(out, PREFETCH, nullptr, guard);
+    hint->address = read_value(gimple_call_arg(call, 0));
+    hint->value = index_constant(0);
+    hint->is_streaming = gimple_call_num_args(call) == 3 && tree_fits_shwi_p(gimple_call_arg(call, 2)) &&
+                         tree_to_shwi(gimple_call_arg(call, 2)) < 3;
+    return hint->address ? nullptr : unknown_operation;
+  }
   bool is_dot = is_dot_call(call);
   if (!is_dot && !depends_on_arguments_alone(call)) return call_obstacle(call);
   if (!is_dot && !result) return nullptr;

@@ -10,11 +10,15 @@ const bool is_x86 = true;
 bool has_vectors() { return TARGET_SSE2; }
 bool has_wide_integers() { return TARGET_AVX2; }
 bool has_rounding() { return TARGET_SSE4_1; }
+bool has_byte_shuffles() { return TARGET_SSSE3; }
+bool has_byte_permutes() { return TARGET_AVX512VBMI; }
 #else
 const bool is_x86 = false;
 bool has_vectors() { return true; }
 bool has_wide_integers() { return true; }
 bool has_rounding() { return false; }
+bool has_byte_shuffles() { return true; }
+bool has_byte_permutes() { return true; }
 #endif
 
 bool checks_memory() { return flag_sanitize & (SANITIZE_ADDRESS | SANITIZE_THREAD | SANITIZE_HWADDRESS); }
@@ -28,7 +32,8 @@ int preferred_vector_bytes() {
 }
 
 bool has_operation(Op op, Type type) {
-  if (op == OP_DOT_PAIRS) return is_x86;
+  if (op == OP_SATURATED_PACK && type.kind == KIND_UNSIGNED && type.bits == 16) return has_rounding();
+  if (op >= OP_DOT_PAIRS) return is_x86;
   if (op == OP_SCALE) return target.has_mask_registers;
   return internal_function_for(op, write_type(type)) != IFN_LAST || x86_builtin_for(op, type);
 }
@@ -58,6 +63,15 @@ bool sites_may_alias(const Site *first, const Site *second) {
 bool load_may_see_store(const Site *load, const Site *store) {
   return !load || !store || !flag_strict_aliasing ||
          alias_sets_conflict_p(get_alias_set(reference_of(load)), get_alias_set(reference_of(store)));
+}
+
+Node *read_constant(const Node *object, int64_t offset, Type type) {
+  if (type.kind == KIND_POINTER || offset < 0 || offset + type_bytes(type) > object->object->bytes) return nullptr;
+  tree bits = write_type(with_kind(type, KIND_UNSIGNED));
+  tree value = fold_const_aggregate_ref(
+      build2(MEM_REF, write_type(type), static_cast<tree>(object->handle), build_int_cst(ptr_type_node, offset)));
+  if (value && CONSTANT_CLASS_P(value)) value = fold_unary(VIEW_CONVERT_EXPR, bits, value) ?: value;
+  return value && TREE_CODE(value) == INTEGER_CST ? constant(type, (int64_t)TREE_INT_CST_LOW(value)) : nullptr;
 }
 
 __attribute__((noreturn)) void fail(const char *reason) { fatal_error(input_location, "trowel: %s", reason); }
@@ -113,6 +127,8 @@ void describe_target(function *fun) {
   target.has_mask_registers =
       target.vector_bytes && !VECTOR_MODE_P(TYPE_MODE(write_type(with_lanes(scalar_type(KIND_BOOL, 8), 16))));
   target.vector_registers = is_x86 && !target.has_mask_registers ? 16 : 32;
+  target.has_byte_shuffles = has_byte_shuffles();
+  target.has_byte_permutes = has_byte_permutes();
   target.has_streaming_stores = is_x86 && !checks_memory();
   target.may_read_gaps = !checks_memory();
   target.favours_size = opt_for_fn(fun->decl, optimize_size);
@@ -123,6 +139,7 @@ void describe_target(function *fun) {
   target.inputs_may_alias = inputs_may_alias;
   target.sites_may_alias = sites_may_alias;
   target.load_may_see_store = load_may_see_store;
+  target.read_constant = read_constant;
   target.fail = fail;
 }
 

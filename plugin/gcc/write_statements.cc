@@ -62,9 +62,7 @@ tree Builder::perform(const Instruction *instruction) {
   switch (statement->kind) {
   case LOAD:
   case STORE: return access(instruction);
-  case GATHER:
-    return gather(statement->result->type, address_of(instruction), name_of(instruction->value),
-                  name_of(instruction->mask));
+  case GATHER: return gather(instruction);
   case PREFETCH:
     return call(builtin_decl_explicit(BUILT_IN_PREFETCH),
                 {address_of(instruction), integer_zero_node,

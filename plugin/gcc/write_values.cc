@@ -198,7 +198,7 @@ tree Builder::operation(const Node *node, const std::vector<tree> &operands) {
   case OP_TERM:
   case OP_SCALE:
   case OP_WHOLE: return first;
-  case OP_OPAQUE: return opaque(node->type.kind == KIND_BOOL ? "=k" : "=r", first);
+  case OP_OPAQUE: return opaque(is_vector(node->type) ? "=v" : "=r", first);
   case OP_NEGATE: return wrapping(NEGATE_EXPR, type, first, second);
   case OP_ADD: return wrapping(PLUS_EXPR, type, first, second);
   case OP_SUBTRACT: return wrapping(MINUS_EXPR, type, first, second);

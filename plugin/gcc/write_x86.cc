@@ -30,21 +30,44 @@ tree Builder::x86_call(const std::string &name, Type type, std::vector<tree> arg
   return cast(write_type(type), call(builtin, arguments));
 }
 
+/* A piece of a mask register, or two side by side. */
+tree Builder::regrouped_mask(const Node *node, const std::vector<tree> &operands) {
+  static const std::map<int, std::string> modes = {{8, "qi"}, {16, "hi"}, {32, "si"}, {64, "di"}};
+  Type source = node->operands[0]->type;
+  tree bits = mask_bits(source, operands[0]);
+  if (node->op == OP_BUILD)
+    bits = call(x86_builtin(("kunpck" + modes.at(node->type.lanes)).c_str()), {mask_bits(source, operands[1]), bits});
+  else if (node->value)
+    bits = call(x86_builtin(("kshiftri" + modes.at(source.lanes)).c_str()),
+                {bits, build_int_cst(integer_type_node, node->value)});
+  bits = cast(write_type(scalar_type(KIND_UNSIGNED, node->type.lanes)), bits);
+  return cast(write_type(node->type), opaque("=k", bits));
+}
+
 tree Builder::x86_operation(const Node *node, const std::vector<tree> &operands) {
   Type type = node->type, source = node->operands[0]->type;
+  if (type.kind == KIND_BOOL && (node->op == OP_BUILD || node->op == OP_EXTRACT)) return regrouped_mask(node, operands);
   int bytes = std::max(type_bytes(type), type_bytes(source));
   if (bytes < 16 || !x86_builtin("maxps")) return NULL_TREE;
   std::string floats = type.bits == 32 ? "ps" : "pd", width = std::to_string(8 * bytes);
   std::string suffix = bytes == 64 ? "512_mask" : bytes == 32 ? "256" : "";
+  std::string integers = (type.bits == 8 ? "b" : "w") + (bytes == 64 ? suffix : width);
+  std::string sign = type.kind == KIND_UNSIGNED ? "u" : "";
   switch (node->op) {
+  case OP_SATURATED_PACK:
+    return x86_call("pack" + (sign.empty() ? "s" : sign) + (type.bits == 8 ? "sw" : "sd") + integers, type, operands);
+  case OP_SATURATED_ADD: return x86_call("padd" + sign + "s" + integers, type, operands);
+  case OP_SATURATED_SUBTRACT: return x86_call("psub" + sign + "s" + integers, type, operands);
+  case OP_MEAN: return x86_call("pavg" + integers, type, operands);
+  case OP_HIGH_PRODUCT: return x86_call("pmulh" + sign + integers, type, operands);
   case OP_SCALE: return x86_call("scalef" + floats + width + "_mask", type, {operands[1], operands[2]});
   case OP_DISTANCES: return x86_call("psadbw" + width, type, operands);
   case OP_WIDE_PRODUCT: return x86_call("pmuludq" + (bytes == 16 ? width : suffix), type, operands);
   case OP_PERMUTE: { /* GCC 12 takes some permutes of eight doubles for vpermilpd, which cannot leave a 128-bit part. */
     if (type.kind != KIND_FLOAT || type.bits != 64 || type.lanes != 8) return NULL_TREE;
-    tree integers = write_type(with_kind(type, KIND_UNSIGNED));
+    tree words = write_type(with_kind(type, KIND_UNSIGNED));
     return cast(write_type(type),
-                assign(integers, VEC_PERM_EXPR, cast(integers, operands[0]), cast(integers, operands[1]), operands[2]));
+                assign(words, VEC_PERM_EXPR, cast(words, operands[0]), cast(words, operands[1]), operands[2]));
   }
   case OP_SELECT:
     return extreme_in(node) ? x86_call(extreme_in(node) + floats + suffix, type, {operands[1], operands[2]})
@@ -84,15 +107,21 @@ tree Builder::masked_access(Type type, tree address, tree value, tree mask) {
   return value ? NULL_TREE : cast(write_type(type), result);
 }
 
-tree Builder::gather(Type type, tree address, tree indices, tree mask) {
-  bool has_mask_register = !VECTOR_MODE_P(TYPE_MODE(TREE_TYPE(mask)));
-  std::string name = has_mask_register && type_bytes(type) < 64 ? "gather3" : "gather";
-  name += (type.bits == 32 ? "siv" : "div") + std::to_string(type.lanes) + (type.bits == 32 ? "s" : "d") +
-          (type.kind == KIND_FLOAT ? "f" : "i");
+/* A builtin's name counts the elements that would fill its vector of indices; AVX2's names for halves differ. */
+tree Builder::gather(const Instruction *instruction) {
+  Type type = instruction->node->type, indices = instruction->value->node->type;
+  tree mask = name_of(instruction->mask);
+  bool has_mask_register = !VECTOR_MODE_P(TYPE_MODE(TREE_TYPE(mask))),
+       is_half = !has_mask_register && indices.bits > type.bits;
+  std::string name = has_mask_register && type_bytes(indices) < 64 ? "gather3" : "gather";
+  name += (indices.bits == 32 ? "siv" : "div") +
+          std::to_string(is_half ? type.lanes : 8 * type_bytes(indices) / type.bits) + (type.bits == 32 ? "s" : "d") +
+          (type.kind == KIND_FLOAT ? "f" : "i") + (is_half ? "256" : "");
   tree builtin = x86_builtin(name.c_str()), zeros = build_zero_cst(TREE_TYPE(TREE_TYPE(builtin)));
   if (has_mask_register) mask = mask_bits(truth_type(type), mask);
-  return cast(write_type(type),
-              call(builtin, {zeros, address, indices, mask, build_int_cst(integer_type_node, type.bits / 8)}));
+  tree origin = instruction->address ? address_of(instruction) : null_pointer_node;
+  tree scale = build_int_cst(integer_type_node, instruction->address ? type.bits / 8 : 1);
+  return cast(write_type(type), call(builtin, {zeros, origin, name_of(instruction->value), mask, scale}));
 }
 
 } // namespace trowel

@@ -60,9 +60,10 @@ class Builder {
 
   /* write_x86.cc */
   tree x86_operation(const Node *node, const std::vector<tree> &operands); /* null if there is no special way */
+  tree regrouped_mask(const Node *node, const std::vector<tree> &operands);
   tree x86_call(const std::string &name, Type type, std::vector<tree> arguments);
   tree masked_access(Type type, tree address, tree value, tree mask);
-  tree gather(Type type, tree address, tree indices, tree mask);
+  tree gather(const Instruction *instruction);
 
   basic_block block;
   location_t position;

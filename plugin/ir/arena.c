@@ -23,7 +23,7 @@ static Chunk *newest;
 
 void *arena_allocate(size_t bytes) {
   bytes = (bytes + 7) & ~(size_t)7;
-  spend(1 + (long)(bytes / 64));
+  spend(1 + (long)(bytes / 24));
   if (!newest || newest->used + bytes > newest->size) {
     size_t size = bytes > CHUNK_BYTES ? bytes : CHUNK_BYTES;
     Chunk *chunk = calloc(1, sizeof(Chunk) + size);

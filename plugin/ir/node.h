@@ -91,6 +91,10 @@ static inline Node *both(Node *left, Node *right) { return binary(OP_AND, left, 
 static inline Node *either(Node *left, Node *right) { return binary(OP_OR, left, right); }
 static inline Node *choose(Node *condition, Node *yes, Node *no) { return ternary(OP_SELECT, condition, yes, no); }
 
+static inline bool is_commutative(Op op) {
+  return op == OP_ADD || op == OP_MULTIPLY || (op >= OP_MIN && op <= OP_XOR) || op == OP_EQUAL;
+}
+
 static inline bool is_constant(const Node *node) { return node->op == OP_CONSTANT; }
 static inline bool is_value(const Node *node, int64_t value) { return is_constant(node) && node->value == value; }
 static inline bool is_true(const Node *node) { return is_value(node, 1); }

@@ -16,6 +16,10 @@ void set_range(Node *leaf, Range range) {
   leaf->range = kept;
 }
 
+Range range_union(Range left, Range right) {
+  return (Range){big_min(left.low, right.low), big_max(left.high, right.high)};
+}
+
 Range range_add(Range left, Range right) {
   return (Range){big_add(left.low, right.low), big_add(left.high, right.high)};
 }
@@ -91,10 +95,7 @@ Range unwrapped_range(Node *node) {
     Range all_ones = range_of(constant(node->type, -1));
     return range_add(all_ones, range_negate(range_of(operands[0])));
   }
-  case OP_SELECT: {
-    Range yes = range_of(operands[1]), no = range_of(operands[2]);
-    return (Range){big_min(yes.low, no.low), big_max(yes.high, no.high)};
-  }
+  case OP_SELECT: return range_union(range_of(operands[1]), range_of(operands[2]));
   default: return type_range(node->type);
   }
 }
@@ -109,23 +110,3 @@ Range range_of(Node *node) {
 }
 
 bool never_wraps(Node *node) { return node->is_exact || range_within(unwrapped_range(node), type_range(node->type)); }
-
-/* Not simplified: a range may rest on the source's not overflowing, and a division is also made where the source has
- * none. */
-static Node *is_exactly(Node *node, int64_t value) {
-  return intern(&(Node){.op = OP_EQUAL,
-                        .type = truth_type(node->type),
-                        .count = 2,
-                        .operands = (Node *[]){node, constant(node->type, value)}});
-}
-
-Node *safe_divisor(Node *division) {
-  Node *dividend = division->operands[0], *divisor = division->operands[1];
-  Type type = divisor->type;
-  Node *scalar = divisor->op == OP_SPLAT ? divisor->operands[0] : divisor;
-  if (is_constant(scalar) && scalar->value != 0 && scalar->value != -1) return divisor;
-  Node *traps = is_exactly(divisor, 0);
-  if (type.kind == KIND_SIGNED)
-    traps = either(traps, both(is_exactly(divisor, -1), is_exactly(dividend, big_low(type_range(type).low))));
-  return choose(traps, constant(type, 1), divisor);
-}

@@ -22,6 +22,7 @@ Range unwrapped_range(Node *node);
 /* Records what is known of a new input or variable. */
 void set_range(Node *leaf, Range range);
 
+Range range_union(Range left, Range right);
 Range range_add(Range left, Range right);
 Range range_multiply(Range left, Range right);
 Big constant_value(const Node *node);
@@ -41,8 +42,5 @@ static inline bool is_nonnegative(Node *node) { return big_sign(range_of(node).l
 
 /* Whether an addition, subtraction, product, negation, left shift or conversion yields its mathematical result. */
 bool never_wraps(Node *node);
-
-/* A division's divisor, replaced by 1 wherever the instruction would trap. */
-Node *safe_divisor(Node *division);
 
 #endif

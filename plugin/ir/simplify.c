@@ -1,12 +1,10 @@
 /* The rules that every node constructor applies. Each returns null when it has nothing to offer.
-   Floats are never folded: their rounding is the compiler's business. */
+   Floats other than zero are never folded: their rounding is the compiler's business. */
 #include "ir/attempt.h"
 #include "ir/logic.h"
 #include "ir/range.h"
 
-static bool is_power_of_two(const Node *node) {
-  return is_constant(node) && node->value > 0 && !(node->value & (node->value - 1));
-}
+static bool is_one_bit(const Node *node) { return is_constant(node) && is_power_of_two(node->value); }
 
 static Node *fold_division(Op op, Node *left, Node *right) {
   if (right->value == 0) return NULL;
@@ -35,11 +33,6 @@ static Node *fold_constants(Op op, Node *left, Node *right) {
   }
 }
 
-static bool is_commutative(Op op) {
-  return op == OP_ADD || op == OP_MULTIPLY || op == OP_MIN || op == OP_MAX || op == OP_AND || op == OP_OR ||
-         op == OP_XOR || op == OP_EQUAL;
-}
-
 static Node *simplify_sum_with_constant(const Node *sum, Node *left, Node *right) {
   if (left->op != OP_ADD || !is_constant(left->operands[1])) return NULL;
   Node *total = add(left->operands[1], right);
@@ -59,15 +52,15 @@ static Node *simplify_with_constant(const Node *node, Node *left, Node *right) {
   }
   case OP_MULTIPLY: return is_zero ? right : is_one ? left : NULL;
   case OP_DIVIDE:
-    if (!is_power_of_two(right) || !(is_one || is_nonnegative(left))) return NULL;
+    if (!is_one_bit(right) || !(is_one || is_nonnegative(left))) return NULL;
     return binary(OP_SHIFT_RIGHT, left, constant(type, __builtin_ctzll(right->value)));
   case OP_REMAINDER:
-    if (!is_power_of_two(right) || !(is_one || is_nonnegative(left))) return NULL;
+    if (!is_one_bit(right) || !(is_one || is_nonnegative(left))) return NULL;
     return binary(OP_AND, left, constant(type, right->value - 1));
   case OP_AND:
     if (is_zero) return right;
     if (right == constant(type, -1)) return left;
-    return is_power_of_two(plus(right, 1)) && is_between(left, 0, right->value) ? left : NULL;
+    return is_one_bit(plus(right, 1)) && is_between(left, 0, right->value) ? left : NULL;
   case OP_OR:
   case OP_XOR:
   case OP_SHIFT_LEFT:
@@ -152,6 +145,7 @@ static Node *simplify_condition(const Node *node) {
 static Node *simplify_conversion(const Node *node, Node *operand) {
   Type to = node->type, from = operand->type;
   if (same_type(to, from)) return operand;
+  if (to.kind == KIND_FLOAT && is_value(operand, 0)) return constant(to, 0);
   if (is_vector(to) || !is_integer(to) || from.kind == KIND_FLOAT) return NULL;
   if (is_constant(operand)) return constant(to, operand->value);
   if (operand->op == OP_OFFSET) return convert(to, add(to_index(base_of(operand)), offset_of(operand)));
@@ -185,6 +179,15 @@ static Node *choose_condition(Node *condition, Node *yes, Node *no) {
   return either(both(condition, yes), both(negation(condition), no));
 }
 
+/* a && b ? x : a && !b ? y : z, which is how GCC leaves a choice on a masked load. */
+static Node *nested_select(Node *condition, Node *yes, Node *no) {
+  if (no->op != OP_SELECT || condition->op != OP_AND ||
+      no->operands[0] != both(condition->operands[0], negation(condition->operands[1])))
+    return NULL;
+  if (yes == no->operands[2]) return NULL;
+  return choose(condition->operands[0], choose(condition->operands[1], yes, no->operands[1]), no->operands[2]);
+}
+
 static Node *simplify_select(Node *condition, Node *yes, Node *no) {
   if (condition->op == OP_SPLAT && is_constant(condition->operands[0])) condition = condition->operands[0];
   if (is_constant(condition)) return is_true(condition) ? yes : no;
@@ -196,7 +199,8 @@ static Node *simplify_select(Node *condition, Node *yes, Node *no) {
   if (no->op == OP_SELECT && no->operands[0] == condition) return choose(condition, yes, no->operands[2]);
   if (yes->op == OP_SELECT && yes->operands[2] == no)
     return choose(both(condition, yes->operands[0]), yes->operands[1], no);
-  if (!is_integer(yes->type)) return NULL;
+  Node *nested = nested_select(condition, yes, no);
+  if (nested || !is_integer(yes->type)) return nested;
   if (is_value(yes, 1) && is_value(no, 0)) return convert(yes->type, condition);
   if (is_value(yes, 0) && is_value(no, 1)) return convert(yes->type, negation(condition));
   return select_as_extreme(condition, yes, no);
@@ -286,7 +290,9 @@ static Node *simplify(const Node *node) {
   default: break;
   }
   if (node->type.kind == KIND_BOOL) return is_vector(node->type) ? simplify_mask(node) : simplify_condition(node);
-  return is_scalar_integer(node->type) ? simplify_integer(node) : NULL;
+  if (is_scalar_integer(node->type)) return simplify_integer(node);
+  bool keeps_zero = node->op == OP_ADD || node->op == OP_MULTIPLY || node->op == OP_ABS;
+  return keeps_zero && is_value(operands[0], 0) && is_value(operands[node->count - 1], 0) ? operands[0] : NULL;
 }
 
 /* Constants go last, and otherwise the older node first. */

@@ -62,14 +62,15 @@ enum {
 };
 
 typedef enum {
-  LOAD,     /* result = *address. Where it is off, a vector is zero and a scalar unspecified. */
-  STORE,    /* *address = value */
-  GATHER,   /* result = the elements of `address` at the indices `value`, under the mask */
-  CALL,     /* result = a function of the arguments alone */
-  DOT,      /* a call of the microkernel */
-  LOOP,     /* loop */
-  BIND,     /* result = value; copying a block dissolves it */
-  PREFETCH, /* of address */
+  LOAD,   /* result = *address. Where it is off, a vector is zero and a scalar unspecified. */
+  STORE,  /* *address = value */
+  GATHER, /* result = under the mask, the elements of `address` at the indices `value`, or with none at those addresses
+           */
+  CALL,   /* result = a function of the arguments alone */
+  DOT,    /* a call of the microkernel */
+  LOOP,   /* loop */
+  BIND,   /* result = value; copying a block dissolves it */
+  PREFETCH, /* of address; `value` is the bytes that each lane stands for, zero for its own stride, or null for none */
   FENCE,    /* orders streaming stores */
   BARRIER   /* hides from the compiler what the scratch at `address` holds or, with none, that a loop only copies */
 } StatementKind;

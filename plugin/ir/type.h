@@ -37,6 +37,7 @@ static inline Type with_bits(Type type, int bits) {
 #define SIZE_TYPE_64 scalar_type(KIND_UNSIGNED, 64)
 #define ADDRESS_TYPE scalar_type(KIND_POINTER, 64)
 
+static inline bool is_power_of_two(int64_t value) { return value > 0 && !(value & (value - 1)); }
 static inline bool same_type(Type a, Type b) { return a.kind == b.kind && a.bits == b.bits && a.lanes == b.lanes; }
 static inline bool is_vector(Type type) { return type.lanes > 1; }
 static inline bool is_integer(Type type) { return type.kind == KIND_SIGNED || type.kind == KIND_UNSIGNED; }

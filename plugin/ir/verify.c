@@ -31,6 +31,7 @@ static bool is_well_typed(const Node *node) {
   case OP_UNPACK_LOW:
   case OP_UNPACK_HIGH: return type_bytes(first) == type_bytes(type);
   case OP_DISTANCES:
+  case OP_SATURATED_PACK:
   case OP_PACK: return type_bytes(first) == type_bytes(type) && operands_have(node, 1, first);
   case OP_OFFSET: return same_type(first, ADDRESS_TYPE) && operands_have(node, 1, INDEX_TYPE);
   case OP_LESS:
@@ -40,7 +41,8 @@ static bool is_well_typed(const Node *node) {
     return (same_type(first, BOOL_TYPE) || same_type(first, truth_type(type))) && operands_have(node, 1, type);
   case OP_SPLAT: return same_type(first, element_type(type));
   case OP_BUILD:
-    return first.lanes * node->count == type.lanes && operands_have(node, 0, with_lanes(type, first.lanes));
+    return first.lanes * node->count == type.lanes &&
+           operands_have(node, 0, type.kind == KIND_BOOL ? first : with_lanes(type, first.lanes));
   case OP_EXTRACT: return first.kind == type.kind && node->value + type.lanes <= first.lanes;
   case OP_PERMUTE:
     return same_type(first, type) && same_type(node->operands[1]->type, type) &&

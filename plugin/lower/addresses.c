@@ -30,6 +30,8 @@ static Node *unwrapped_atom(Axis *axis, Node *atom, Node *guard) {
       is_constant(line.slope)) {
     if (!require_on(axis, stays_within(axis->box, form, INT32_MIN, INT32_MAX))) return NULL;
     Node *wraps = condition_given(cut_where_negative(axis, line), guard), *value = form_node(form);
+    Node *wraps_somewhere = some_lane_passes(axis->loop, both(guard, wraps), axis->box->scope);
+    if (wraps_somewhere && require_on(axis, negation(wraps_somewhere))) wraps = truth(false);
     return exact_convert(atom->type, choose(wraps, plus(value, (int64_t)1 << 32), value));
   }
   bool fits_type = require_on(axis, stays_within(axis->box, form, big_low(range.low), big_low(range.high)));

@@ -16,10 +16,14 @@ static void lower_run(const Statement *statement, const Surroundings *surroundin
 
   Plan *plan = plan_loop(lowering.current);
   Block code = {0};
-  Surroundings apart = *surroundings;
-  apart.passing = NULL;
-  lower_block(plan->independence.inspectors, &apart, &code);
-  vectorise(plan, scalar, surroundings, &code);
+  if (plan->is_better_scalar) {
+    emit_copy(&code, scalar);
+  } else {
+    Surroundings apart = *surroundings;
+    apart.passing = NULL;
+    lower_block(plan->independence.inspectors, &apart, &code);
+    vectorise(plan, scalar, surroundings, &code);
+  }
   finish_lowering(&lowering, code, out);
   leave_remarks(plan, surroundings);
 }

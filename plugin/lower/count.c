@@ -132,18 +132,40 @@ static void bind_last_iteration(Lowering *lowering, const Loop *loop, const Loop
   FOR_EACH(carried, loop->carried) emit_bind(&lowering->after, carried->result, rewrite(&last, carried->next));
 }
 
-static void find_count(Lowering *lowering) {
-  const Statement *statement = lowering->current;
-  const Loop *loop = statement->loop;
+/* The least of the counts that the tests give, or null. Clears `is_exact` if some test gives none. */
+static Node *trips_of_tests(const Loop *loop, bool *is_exact) {
   Scope *scope = scope_of(loop);
   Nodes tests = conjuncts(loop->again);
   Node *trips = NULL;
   FOR_EACH(test, tests) {
     Node *own = trips_of(test, loop, scope, tests.count == 1);
-    if (!own) return;
-    trips = trips ? threshold_extreme(OP_MIN, trips, own) : own;
+    *is_exact &= own != NULL;
+    if (own) trips = trips ? threshold_extreme(OP_MIN, trips, own) : own;
   }
-  if (!trips) return;
+  return trips;
+}
+
+/* A bound on the counter may show that another test's copy of it in an int does not wrap. */
+static void bound_counter(Lowering *lowering) {
+  const Loop *loop = lowering->current->loop;
+  bool is_exact = true;
+  Node *trips = trips_of_tests(loop, &is_exact);
+  if (is_exact || !trips || !is_between(trips, INT64_MIN, INT32_MAX)) return;
+  Rewriter rewriter = {0};
+  Loop *copy = open_copy(&rewriter, loop, loop->begin, NULL);
+  set_range(copy->counter, range_between(0, INT32_MAX));
+  finish_copy(&rewriter, loop, copy);
+  for (int at = 0; at < loop->carried.count; at++) copy->carried.items[at]->result = loop->carried.items[at]->result;
+  set_loop(lowering, copy);
+}
+
+static void find_count(Lowering *lowering) {
+  bound_counter(lowering);
+  const Statement *statement = lowering->current;
+  const Loop *loop = statement->loop;
+  bool is_exact = true;
+  Node *trips = trips_of_tests(loop, &is_exact);
+  if (!trips || !is_exact) return;
   Rewriter rewriter = {0};
   if (!has_guard(loop, loop->again)) {
     lowering->current = rewrite_loop(&rewriter, statement, loop->begin, plus(maximum(trips, index_constant(0)), 1));

@@ -4,8 +4,7 @@
 #include "ir/target.h"
 #include "lower/lowering.h"
 
-/* The condition that some iteration passes the guard, or null if that cannot be known beforehand. */
-static Node *some_lane_passes(const Loop *loop, Node *guard, Scope *scope) {
+Node *some_lane_passes(const Loop *loop, Node *guard, Scope *scope) {
   Node *condition = truth(true), *begin = loop->begin, *end = loop->end;
   FOR_EACH(literal, conjuncts(guard)) {
     Node *threshold = is_counted(loop) ? threshold_of(literal, loop->counter, scope) : NULL;

@@ -103,6 +103,9 @@ bool trim(Lowering *lowering);
 bool hoist_loads(Lowering *lowering, bool may_test);
 bool promote_accumulators(Lowering *lowering, bool may_test);
 
+/* The condition that some iteration passes the guard, or null if that cannot be known beforehand. */
+Node *some_lane_passes(const Loop *loop, Node *guard, Scope *scope);
+
 /* addresses.c: makes addresses linear by doing 32-bit arithmetic in 64 bits; and also by making an access through
    a clamp or a choice into one masked access for each case. */
 void widen_indices(Lowering *lowering);

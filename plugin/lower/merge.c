@@ -1,16 +1,10 @@
 /* A loop around a lane loop, where both counters appear only as outer * extent + inner, is one long lane loop.
    That undoes blocking that a processor has no use for, and joins the rows of a dense array. The order is unchanged. */
+#include "lower/merge.h"
+
 #include "analysis/pointer.h"
 #include "lower/passes.h"
 #include "lower/reshape.h"
-
-typedef struct {
-  Rewriter rewriter;
-  const Loop *rows, *columns;
-  Node *position;
-  Scope *counters;
-  bool has_failed;
-} Merger;
 
 /* The form in terms of the position, or null. */
 static Node *by_position(const Merger *merger, const Form *form) {
@@ -27,16 +21,28 @@ static bool has_only_invariant_atoms(const Merger *merger, const Form *form) {
   FOR_EACH(term, form->terms)
     for (int at = 0; at < term->degree; at++) {
       const Node *atom = term->factors[at];
-      if (atom->newest >= merger->rows->counter->id && atom != merger->rows->counter &&
-          atom != merger->columns->counter)
+      if (depends(merger->moving, atom) && atom != merger->rows->counter && atom != merger->columns->counter)
         return false;
     }
+  return true;
+}
+
+/* With a counter on each side, as in i < n - block * size. */
+static bool is_split_comparison(const Merger *merger, const Node *node) {
+  for (int side = 0; side < 2; side++)
+    if (node->op != OP_LESS || !is_integer(node->operands[side]->type) ||
+        !depends(merger->counters, node->operands[side]) ||
+        !is_between(node->operands[side], INT64_MIN / 4, INT64_MAX / 4))
+      return false;
   return true;
 }
 
 static Node *merge_node(Rewriter *rewriter, Node *node) {
   Merger *merger = (Merger *)rewriter;
   if (!depends(merger->counters, node)) return NULL;
+  if (is_split_comparison(merger, node))
+    return less(rewrite(rewriter, subtract(to_index(node->operands[0]), to_index(node->operands[1]))),
+                index_constant(0));
   if (is_integer(node->type)) {
     bool is_whole = has_only_invariant_atoms(merger, form_of(node));
     const Form *form = is_whole ? form_of(node) : modular_form(node);
@@ -45,6 +51,18 @@ static Node *merge_node(Rewriter *rewriter, Node *node) {
   }
   merger->has_failed |= node->op == OP_VARIABLE;
   return NULL;
+}
+
+Merger merger_of(const Loop *rows, const Loop *columns, Node *position) {
+  Merger merger = {{.on_node = merge_node}, rows, columns, position, scope_of_variable(rows->counter),
+                   scope_of(columns)};
+  scope_add(merger.counters, columns->counter);
+  scope_add(merger.moving, rows->counter);
+  FOR_EACH(carried, rows->carried) {
+    scope_add(merger.counters, carried->inside);
+    scope_add(merger.moving, carried->inside);
+  }
+  return merger;
 }
 
 static bool passes_values_through(const Loop *rows, const Loop *columns) {
@@ -69,9 +87,7 @@ static bool merge_loop(Statement *outer, Block *out, void *context) {
   Node *zero = index_constant(0);
   Loop *loop = new_loop(zero, multiply(maximum(rows->end, zero), maximum(columns->end, zero)));
   loop->is_lane = true;
-  Merger merger = {{.on_node = merge_node}, rows, columns, loop->counter, scope_of_variable(rows->counter)};
-  scope_add(merger.counters, columns->counter);
-  FOR_EACH(carried, rows->carried) scope_add(merger.counters, carried->inside);
+  Merger merger = merger_of(rows, columns, loop->counter);
   Nodes results = {0};
   FOR_EACH(carried, columns->carried)
     FOR_EACH(through, rows->carried) {

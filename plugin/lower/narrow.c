@@ -1,5 +1,6 @@
 /* C widens bytes and shorts to int before any arithmetic. Ranges often show that narrower lanes give the same. */
 #include "analysis/pointer.h"
+#include "lower/idioms.h"
 #include "lower/lowering.h"
 
 typedef struct {
@@ -79,7 +80,7 @@ static Node *narrow_whole(Narrower *narrower, Node *node) {
 static Node *as_magnitude(Node *node) {
   if (node->op != OP_SELECT || !is_integer(node->type) || node->operands[0]->op != OP_LESS) return NULL;
   Node *value = node->operands[0]->operands[0], *bound = node->operands[0]->operands[1];
-  if (value->type.kind != KIND_SIGNED || value->type.bits != node->type.bits ||
+  if (value->type.kind != KIND_SIGNED || value->type.bits > node->type.bits ||
       !(is_value(bound, 0) || is_value(bound, 1)))
     return NULL;
   Node *same = convert(node->type, value);
@@ -87,12 +88,77 @@ static Node *as_magnitude(Node *node) {
              *negated = modular_form(add(node->operands[1], same));
   return kept->terms.count || kept->constant || negated->terms.count || negated->constant
              ? NULL
-             : convert(node->type, unary(OP_ABS, value));
+             : convert(node->type, unary(OP_ABS, convert(with_kind(node->type, KIND_SIGNED), value)));
 }
 
 static Node *with_magnitudes(Rewriter *rewriter, Node *node) {
   node = rewrite_operands(rewriter, node);
   return as_magnitude(node) ?: node;
+}
+
+typedef struct {
+  Rewriter rewriter;
+  Axis axis;
+} Shortener;
+
+/* A 64-bit index in 32 bits, on the requirement that it fits; or null. */
+static Node *shortened(Axis *axis, Node *index) {
+  Type type = scalar_type(KIND_SIGNED, 32);
+  if (fits(index, type)) return convert(type, index);
+  FOR_EACH(term, form_of(index)->terms) /* A 64-bit input may well be a time or a seed. */
+    for (int at = 0; at < term->degree; at++)
+      if (term->factors[at]->type.bits == 64 &&
+          (term->factors[at]->op == OP_INPUT || !is_between(term->factors[at], -COUNTER_LIMIT, COUNTER_LIMIT)))
+        return NULL;
+  Node *stays = stays_within(axis->box, form_of(index), index->type.kind == KIND_SIGNED ? INT32_MIN : 0, INT32_MAX);
+  return require_on(axis, stays) ? convert(type, index) : NULL;
+}
+
+/* Lanes count in 64 bits, but few targets divide those or convert them well. */
+static Node *with_short_indices(Rewriter *rewriter, Node *node) {
+  Axis *axis = &((Shortener *)rewriter)->axis;
+  if (!depends(axis->varying, node) || !node->count) return node;
+  Node *first = node->operands[0], *requirement = axis->requirement, *left = NULL, *right = NULL;
+  if (!is_integer(first->type) || first->type.bits != 64) return NULL;
+  if (node->op == OP_CONVERT && node->type.kind == KIND_FLOAT && (left = shortened(axis, first)))
+    return convert(node->type, rewrite(rewriter, left));
+  if ((node->op == OP_DIVIDE || node->op == OP_REMAINDER) && (left = shortened(axis, first)) &&
+      (right = shortened(axis, node->operands[1])) &&
+      require_on(axis, stays_within(axis->box, form_of(node->operands[1]), 0, INT32_MAX)))
+    return convert(node->type, rewrite(rewriter, binary(node->op, left, right)));
+  Node *mask = node->op == OP_AND ? node->operands[depends(axis->varying, first)] : NULL;
+  if (mask && !is_constant(mask) && !depends(axis->box->scope, mask) &&
+      is_between(mask, -COUNTER_LIMIT, COUNTER_LIMIT) &&
+      require_on(axis, stays_within(axis->box, form_of(mask), 0, INT32_MAX))) {
+    Type type = scalar_type(KIND_SIGNED, 32);
+    Node *other = rewrite(rewriter, node->operands[!depends(axis->varying, first)]);
+    return convert(node->type, binary(OP_AND, convert(type, other),
+                                      binary(OP_AND, convert(type, mask), constant(type, INT32_MAX))));
+  }
+  axis->requirement = requirement;
+  return NULL;
+}
+
+/* GCC narrows some operations by itself. Each of their results would have to be widened again. */
+static Node *promoted(Node *node, int least_bits) {
+  Type type = node->count ? node->operands[0]->type : BOOL_TYPE, wide = scalar_type(KIND_SIGNED, least_bits);
+  if (!is_integer(type) || type.bits >= least_bits) return node;
+  Node *left = node->operands[0], *right = node->operands[node->count - 1];
+  if (node->op == OP_NOT) return convert(type, binary(OP_XOR, convert(wide, left), convert(wide, constant(type, -1))));
+  if (node->op == OP_LESS && is_value(right, 0) && left->op == OP_CONVERT &&
+      same_type(left->operands[0]->type, with_kind(type, KIND_UNSIGNED)))
+    return negation(less(convert(wide, left->operands[0]), constant(wide, 1 << (type.bits - 1))));
+  if (node->op == OP_LESS || node->op == OP_EQUAL) return binary(node->op, convert(wide, left), convert(wide, right));
+  bool keeps_value = (node->op >= OP_MIN && node->op <= OP_XOR) || node->op == OP_SHIFT_RIGHT;
+  return keeps_value ? convert(type, binary(node->op, convert(wide, left), convert(wide, right))) : node;
+}
+
+static Node *with_idioms(Rewriter *rewriter, Node *node) {
+  Narrower *narrower = (Narrower *)rewriter;
+  if (!depends(narrower->varying, node)) return node;
+  node = rewrite_operands(rewriter, node);
+  return (narrower->least_bits < 32 ? as_narrow_idiom(node, narrower->least_bits) : NULL)
+             ?: promoted(node, narrower->least_bits);
 }
 
 static Node *narrow_node(Rewriter *rewriter, Node *node) {
@@ -133,7 +199,10 @@ static void add_cost(Node *node, Narrower *narrower, Map *seen, int *cost) {
   int bits = node->type.bits, from = node->count ? node->operands[0]->type.bits : bits;
   bool is_free =
       node->count == 0 || node->op == OP_TERM || ((node->op == OP_CONVERT || node->op == OP_BITCAST) && from == bits);
-  int widest = bits > from ? bits : from, factor = node->op == OP_DIVIDE || node->op == OP_REMAINDER ? 4 : 1;
+  bool resizes = node->op == OP_CONVERT && node->operands[0]->count;
+  int widest = bits > from ? bits : from, factor = node->op == OP_DIVIDE || node->op == OP_REMAINDER ? 4
+                                                   : resizes                                         ? 2
+                                                                                                     : 1;
   *cost += is_free ? 0 : factor * (widest > narrower->least_bits ? widest : narrower->least_bits);
   for (int at = 0; at < node->count; at++) add_cost(node->operands[at], narrower, seen, cost);
 }
@@ -148,26 +217,28 @@ static int cost_of(const Statement *loop, Narrower narrower, int widest) {
   return cost;
 }
 
-static int widest_access(const Loop *loop, Scope *varying) {
-  int bits = 8;
-  FOR_EACH(access, all_accesses(loop->body))
-    if (depends(varying, access->address) && access_type(access).bits > bits) bits = access_type(access).bits;
-  return bits;
+static Statement *narrowed(const Statement *plain, Scope *varying, int least_bits) {
+  Narrower narrower = {{.on_node = with_idioms}, plain->loop, varying, least_bits};
+  plain = rewrite_in_place(&narrower.rewriter, plain);
+  narrower.rewriter = (Rewriter){.on_node = narrow_node};
+  return rewrite_in_place(&narrower.rewriter, plain);
 }
 
 void narrow_arithmetic(Lowering *lowering) {
-  Statement *plain = rewrite_in_place(&(Rewriter){.on_node = with_magnitudes}, lowering->current);
-  const Loop *loop = plain->loop;
-  Narrower narrower = {{.on_node = narrow_node}, loop, varying_in(loop), .least_bits = 32};
-  FOR_EACH(access, all_accesses(loop->body))
-    if (depends(narrower.varying, access->address) && access_type(access).bits < narrower.least_bits)
-      narrower.least_bits = access_type(access).bits;
-  Statement *narrow = rewrite_in_place(&narrower.rewriter, plain);
-  int widest = widest_access(loop, narrower.varying);
-  if (widest >= 32 && narrower.least_bits < 32 &&
-      cost_of(plain, narrower, widest) <= cost_of(narrow, narrower, widest)) {
-    narrower = (Narrower){{.on_node = narrow_node}, loop, narrower.varying, .least_bits = 32};
-    narrow = rewrite_in_place(&narrower.rewriter, plain);
+  Shortener shortener = {{.on_node = with_short_indices}, axis_of(lowering->current->loop)};
+  const Statement *plain = rewrite_in_place(&(Rewriter){.on_node = with_magnitudes}, lowering->current);
+  plain = rewrite_in_place(&shortener.rewriter, plain);
+  require(lowering, either(shortener.axis.requirement, negation(is_entered(lowering))));
+  Narrower judge = {.loop = plain->loop, .varying = varying_in(plain->loop)};
+  int narrowest = 32, widest = 8;
+  FOR_EACH(access, all_accesses(plain->loop->body)) {
+    int bits = access_type(access).bits;
+    if (depends(judge.varying, access->address) && bits < narrowest) narrowest = bits;
+    if (depends(judge.varying, access->address) && bits > widest) widest = bits;
   }
-  lowering->current = narrow;
+  lowering->current = narrowed(plain, judge.varying, narrowest);
+  for (int bits = 2 * narrowest; bits <= 32 && bits <= widest; bits *= 2) {
+    Statement *wider = narrowed(plain, judge.varying, bits);
+    if (cost_of(wider, judge, widest) <= cost_of(lowering->current, judge, widest)) lowering->current = wider;
+  }
 }

@@ -10,18 +10,22 @@
 #include "lower/reshape.h"
 #include "lower/vector/plan.h"
 
-/* A last axis of at most this many lanes is unrolled, if the one before it makes a better vector. */
-enum { SHORT_AXIS = 8 };
+/* A nest of at most this many lanes in all, such as the window of a filter, is unrolled in the same way. */
+enum { SHORT_NEST = 49 };
 
-/* Roughly the instructions for a register of lanes along the loop. */
-static int cost_along(const Loop *loop, bool is_last_axis) {
+/* Roughly the instructions for a register of lanes along the loop. `outer` is the axis before it, if it is the last. */
+static int cost_along(const Loop *loop, Block body, const Loop *outer) {
   Scope *varying = varying_in(loop);
   int cost = 0;
-  FOR_EACH(access, all_accesses(loop->body)) {
+  FOR_EACH(access, all_accesses(body)) {
     Walk walk = walk_of(access, loop->counter, varying);
     int lane_by_lane = access->kind == STORE ? 24 : 12;
-    /* An index that is not linear here is usually a wrap or a clamp, and a run-time stride of the last axis is 1. */
-    bool may_be_cheap = walk.pattern == GATHERED ? !depends(scope_of_block(loop->body), access->address) : is_last_axis;
+    /* An index that is not linear here is usually a wrap or a clamp. A run-time stride of the last axis is 1, unless
+       that of the axis before it is. */
+    bool may_be_cheap =
+        walk.pattern == GATHERED
+            ? !depends(scope_of_block(loop->body), access->address)
+            : outer && walk_of(access, outer->counter, scope_of_variable(outer->counter)).pattern != CONTIGUOUS;
     if (walk.pattern == CONTIGUOUS || walk.pattern == REVERSED)
       cost += 1;
     else if (is_interleaved(access, walk) || (walk.pattern != STRIDED && walk.pattern != UNIFORM && may_be_cheap))
@@ -51,26 +55,39 @@ static const Site *declined_inside(Block body) {
   return NULL;
 }
 
-static void with_last_axis_unrolled(const Statement *statement, const Surroundings *surroundings, Block *out) {
+static bool fills_vectors(const Loop *inner, const Loop *outer) {
+  int64_t bytes = 0;
+  FOR_EACH(access, all_accesses(inner->body)) bytes = access_bytes(access) > bytes ? access_bytes(access) : bytes;
+  bytes *= constant_trips(inner);
+  return bytes >= target.vector_bytes ||
+         (bytes >= 16 && cost_along(inner, inner->body, outer) * 4 < cost_along(outer, outer->body, NULL));
+}
+
+/* `copies` is how often the block is repeated in one lane of `axis`. */
+static Block with_lanes_unrolled(Block block, const Statement *axis, int64_t copies) {
   Block body = {0};
-  FOR_EACH(inner, statement->loop->body) {
+  FOR_EACH(inner, block) {
     int64_t trips = inner->loop ? constant_trips(inner->loop) : -1;
     if (!has_lane_loop(block_of(inner))) {
       PUSH(body, inner);
       continue;
     }
-    if (trips < 0 || trips > SHORT_AXIS || has_lane_loop(inner->loop->body)) does_not_apply();
-    int bytes = 0;
-    FOR_EACH(access, all_accesses(inner->loop->body))
-      bytes = access_bytes(access) > bytes ? access_bytes(access) : bytes;
-    bool fills_vector = trips * bytes >= 16 && cost_along(inner->loop, true) * 4 < cost_along(statement->loop, false);
-    if (fills_vector || trips * bytes >= target.vector_bytes) does_not_apply();
-    unroll(inner, &body);
-    if (inner->site) inner->site->fused_into = statement->site;
+    if (trips < 0 || trips > SHORT_AXIS || copies * trips > SHORT_NEST || inner->loop->is_fallback) does_not_apply();
+    if (!has_lane_loop(inner->loop->body) && fills_vectors(inner->loop, axis->loop)) does_not_apply();
+    Loop *flat = with_body(inner->loop, with_lanes_unrolled(inner->loop->body, axis, copies * trips));
+    unroll(emit_loop(&(Block){0}, inner->site, inner->guard, flat), &body);
   }
+  return body;
+}
+
+static void with_last_axis_unrolled(const Statement *statement, const Surroundings *surroundings, Block *out) {
+  Block body = with_lanes_unrolled(statement->loop->body, statement, 1);
   Statement *single = emit_loop(&(Block){0}, statement->site, statement->guard, with_body(statement->loop, body));
   Rewriter reuser = {.on_statement = reuse_statement};
-  lower_axis(rewrite_loop(&reuser, single, statement->loop->begin, statement->loop->end), surroundings, out);
+  single = rewrite_loop(&reuser, single, statement->loop->begin, statement->loop->end);
+  lower_axis(with_constants_read(single), surroundings, out);
+  FOR_EACH(inner, all_statements(statement->loop->body))
+    if (inner->loop && inner->loop->is_lane && inner->site) inner->site->fused_into = statement->site;
 }
 
 /* The outer axis is the vector's, and the inner one a loop within each step. */
@@ -91,7 +108,8 @@ static void along_outer_axis(const Statement *statement, const Surroundings *sur
 static void by_better_axis(const Statement *statement, const Surroundings *surroundings, Block *out) {
   const Loop *loop = statement->loop;
   const Statement *inner = only_inner_lanes(loop);
-  if (!inner || (cost_along(loop, false) >= cost_along(inner->loop, true) && !folds_across(loop, inner)))
+  if (!inner || (cost_along(loop, loop->body, NULL) >= cost_along(inner->loop, inner->loop->body, loop) &&
+                 !folds_across(loop, inner)))
     does_not_apply();
   bool can_swap = inner_axis(loop) && !has_private_tile(loop) && !has_private_tile(inner->loop) &&
                   !loop->carried.count && !inner->loop->carried.count && moves_every_store(loop) &&
@@ -109,9 +127,41 @@ static void by_better_axis(const Statement *statement, const Surroundings *surro
   finish_lowering(&lowering, code, out);
 }
 
+/* Whether a mask cuts the inner loop short by the outer counter, which only rows of their own can profit from. */
+static bool is_triangular(const Loop *outer, const Loop *inner) {
+  Scope *varying = varying_in(outer);
+  FOR_EACH(access, all_accesses(inner->body))
+    if (depends(varying, access->guard) && !depends(varying, access->address)) return true;
+  return is_divergent(varying, inner);
+}
+
+/* Any loop, a grid too, may be the vector's axis if its iterations are many and independent, and that is cheaper than
+   folding each one's reduction. Under threads the choice would depend on their shares, and so would the sums. */
+static void across_reductions(const Statement *statement, const Surroundings *surroundings, Block *out) {
+  const Loop *loop = statement->loop;
+  const Statement *inner = only_inner_lanes(loop);
+  if (!inner || loop->carried.count || target.is_threaded || target.favours_size || has_private_tile(loop))
+    does_not_apply();
+  statement = with_inner_accumulators(statement);
+  inner = only_inner_lanes(loop = statement->loop);
+  if (!inner->loop->carried.count || is_triangular(loop, inner->loop) || !moves_every_store(loop) ||
+      cost_along(loop, inner->loop->body, NULL) >= cost_along(inner->loop, inner->loop->body, loop))
+    does_not_apply();
+  Node *has_many = at_most(index_constant(target.vector_bytes), difference(loop->end, loop->begin));
+  Node *is_independent = is_false(has_many) ? NULL : is_nest_independent(statement);
+  if (!is_independent) does_not_apply();
+  Node *condition = as_one_test(both(has_many, is_independent));
+  Block by_rows = {0}, across = {0}, copy = {0};
+  emit_loop_copy(&copy, statement, truth(true));
+  lower_rows(copy.items[0], surroundings, &by_rows);
+  lower_axis(marked_independent(statement), surroundings, &across);
+  emit_all(out, across, condition);
+  emit_all(out, by_rows, negation(condition));
+}
+
 static void lower_nest(const Statement *statement, const Surroundings *surroundings, Block *out) {
   statement = with_inner_accumulators(statement);
-  static Strategy *const preferred[] = {with_last_axis_unrolled, by_better_axis};
+  static Strategy *const preferred[] = {with_last_axis_unrolled, by_better_axis, across_reductions};
   for (size_t at = 0; at < sizeof preferred / sizeof *preferred; at++)
     if (!try_strategy(preferred[at], statement, surroundings, out)) return;
   if (statement->site && !statement->site->remark) statement->site->remark = "an outer axis of vectorised lanes";
@@ -135,10 +185,10 @@ void lower_block(Block block, const Surroundings *surroundings, Block *out) {
     const Loop *loop = statement->loop;
     if (!loop || loop->is_fallback || !has_lane_loop(block_of(statement)))
       PUSH(*out, statement);
-    else if (!loop->is_lane)
-      lower_rows(statement, surroundings, out);
-    else
+    else if (loop->is_lane)
       (has_lane_loop(loop->body) ? lower_nest : lower_lanes)(statement, surroundings, out);
+    else if (try_strategy(across_reductions, statement, surroundings, out))
+      lower_rows(statement, surroundings, out);
   }
 }
 

@@ -10,6 +10,12 @@ void lower_axis(const Statement *statement, const Surroundings *surroundings, Bl
 /* Records on the sites what each mask is made of, before trimming takes it away. */
 void name_masks(const Loop *loop);
 
+/* rows.c: turns masks into the bounds of a counted loop and of the lane loops directly inside it. */
+void trim_nest(Lowering *lowering);
+
+/* inner_rows.c: the loop over those of its rows that no border reaches, simplified; and when that is right. */
+Lowering inner_rows(const Statement *statement);
+
 /* rows.c: emits the loop as a scalar one, around its lowered body. */
 void lower_rows(const Statement *statement, const Surroundings *surroundings, Block *out);
 

@@ -10,6 +10,9 @@ void count_loops(Region *region);
 /* Unrolls short plain loops inside lane loops. */
 void unroll_inner_loops(Region *region);
 
+/* Replaces a load from a fixed place in a constant table by its value. */
+void fold_tables(Region *region);
+
 /* Hands a stored or loaded value straight to a later load of the same address in the same block. */
 void reuse_values(Region *region);
 
@@ -24,6 +27,9 @@ void fuse_loops(Region *region);
 
 /* Makes one lane loop of a loop over blocks or dense rows and the lane loop inside it. */
 void merge_axes(Region *region);
+
+/* Makes tiles as wide as the whole array, where their accesses all run along the rows. */
+void untile_rows(Region *region);
 
 /* Shortens loops and dots to the part of each tile that is read. */
 void trim_to_demand(Region *region);
@@ -44,6 +50,9 @@ void lower_nests(Region *region);
 void pad_tiles(Region *region);
 
 /* Parts of passes that others use too. */
+
+/* The loop with what fold_tables finds in read-only tables. */
+Statement *with_constants_read(const Statement *loop);
 
 void drop_unread_tiles(Region *region);
 

@@ -34,6 +34,7 @@ static void keep(Region *region) { (void)region; }
 
 static void optimise(const Pipeline *pipeline) {
   run(pipeline, "unroll inner loops", unroll_inner_loops);
+  run(pipeline, "fold tables", fold_tables);
   run(pipeline, "reuse values", reuse_values);
   run(pipeline, "stage indices", stage_indices);
   run(pipeline, "forward tiles", forward_tiles);
@@ -43,6 +44,7 @@ static void optimise(const Pipeline *pipeline) {
   run(pipeline, "trim to demand", trim_to_demand);
   run(pipeline, "read operands in place", read_operands_in_place);
   run(pipeline, "merge axes", merge_axes);
+  run(pipeline, "untile", untile_rows);
   run(pipeline, "sink accumulating loops", sink_accumulating_loops);
   run(pipeline, "unroll again", unroll_inner_loops);
   run(pipeline, "forward again", forward_tiles);
@@ -58,6 +60,7 @@ static void run_steps(void *argument) {
   Region original = *region;
   Node *has_moderate_sizes = bound_sizes(region);
   run(pipeline, "count loops", count_loops);
+  has_moderate_sizes = both(has_moderate_sizes, assume_no_wrapping(region));
   Region dense = *region;
   Node *has_unit_strides = target.favours_size ? truth(false) : assume_unit_strides(&dense);
   if (!is_false(has_unit_strides)) optimise(&(Pipeline){&dense, pipeline->dump});

@@ -4,6 +4,9 @@
 
 #include "lower/lowering.h"
 
+/* A last axis of at most this many lanes is unrolled, if the one before it makes a better vector. */
+enum { SHORT_AXIS = 8 };
+
 /* The counted lane loop that ends a body of otherwise only loads, with bounds that do not vary in it; or null. */
 Statement *inner_axis(const Loop *loop);
 

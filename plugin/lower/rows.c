@@ -10,7 +10,9 @@
 #include "lower/vector/fold.h"
 #include "lower/vector/plan.h"
 
-enum { SHORT_ROW_REGISTERS = 16, LIGHT_BODY = 60, HEAVY_BODY = 120, MAX_PRIVATE_BYTES = 16384, TRANSPOSED_BYTES = 16 };
+/* A row whose later passes wait for its reduction counts as short for longer. */
+enum { SHORT_ROW_REGISTERS = 16, WAITING_ROW_REGISTERS = 48 };
+enum { LIGHT_BODY = 60, HEAVY_BODY = 120, MAX_PRIVATE_BYTES = 16384, TRANSPOSED_BYTES = 16 };
 
 static void emit_around_lowered_body(const Statement *statement, const Surroundings *surroundings, Block *out) {
   Surroundings inside = inside_of(statement->loop, surroundings);
@@ -123,6 +125,13 @@ static bool shares_loads(const Loop *rows, const Loop *columns) {
   return false;
 }
 
+static int count_streams(const Loop *pass) {
+  int count = 0;
+  FOR_EACH(access, all_accesses(pass->body))
+    count += !tile_of(access->address) && depends(varying_in(pass), access->address);
+  return count;
+}
+
 static Grouping group_short_rows(Block passes, const Surroundings *inside) {
   int weight = 0, bytes = 1;
   FOR_EACH(pass, passes) {
@@ -131,8 +140,9 @@ static Grouping group_short_rows(Block passes, const Surroundings *inside) {
       bytes = access_bytes(access) > bytes ? access_bytes(access) : bytes;
   }
   const Loop *first = passes.items[0]->loop;
-  Node *is_short =
-      less(difference(first->end, first->begin), index_constant(SHORT_ROW_REGISTERS * target.vector_bytes / bytes));
+  int registers = passes.count > 1 && first->carried.count && count_streams(first) == 1 ? WAITING_ROW_REGISTERS
+                                                                                        : SHORT_ROW_REGISTERS;
+  Node *is_short = less(difference(first->end, first->begin), index_constant(registers * target.vector_bytes / bytes));
   if (passes.count == 1 && weight <= HEAVY_BODY && shares_loads(inside->loops.items[0], first)) is_short = truth(true);
   /* Rows side by side read memory out of order, which costs more than loop control once it comes from far away. */
   if (passes.count == 1 && !first->carried.count)
@@ -199,31 +209,64 @@ static Grouping choose_grouping(const Loop *rows, const Surroundings *surroundin
   return group_short_rows(passes, &inside);
 }
 
-/* Returns the loop over the rows that are left. */
-static Statement *lower_row_groups(Statement *statement, const Surroundings *surroundings, Block *out) {
-  const Loop *loop = statement->loop;
-  Grouping grouping = choose_grouping(loop, surroundings);
-  if (!grouping.factor || is_false(grouping.is_worthwhile) || is_between(loop->end, INT64_MIN, grouping.factor - 1))
-    return statement;
-  Node *is_independent = loop->is_independent ? truth(true) : is_nest_independent(statement);
-  if (!is_independent) return statement;
+static bool is_worth_grouping(const Loop *rows, Grouping grouping) {
+  return grouping.factor && !is_false(grouping.is_worthwhile) && !is_between(rows->end, INT64_MIN, grouping.factor - 1);
+}
 
-  Node *condition = as_one_test(both(grouping.is_worthwhile, is_independent));
+/* Emits the groups, and returns their loop. `grouped` gets the rows that they take, with an end that is excluded. */
+static const Statement *emit_groups(const Statement *statement, Grouping grouping, Node *condition,
+                                    const Surroundings *surroundings, Interval *grouped, Block *out) {
+  const Loop *loop = statement->loop;
   Specialiser specialiser = {{.on_statement = with_unit_row_stride}, loop, varying_in(loop), grouping.is_worthwhile};
   Block groups = {0}, lowered = {0};
-  Node *begin = jam(marked_independent(rewrite_loop(&specialiser.rewriter, statement, loop->begin, loop->end)),
-                    grouping.factor, &groups);
+  Node *end = jam(marked_independent(rewrite_loop(&specialiser.rewriter, statement, loop->begin, loop->end)),
+                  grouping.factor, &groups);
   const Statement *jammed = groups.items[0];
   FOR_EACH(pass, all_statements(jammed->loop->body))
     if (pass->loop && (grouping.is_short || (target.is_threaded && pass->loop->carried.count)))
       pass->loop->is_short = truth(true);
   emit_around_lowered_body(jammed, surroundings, &lowered);
   emit_all(out, lowered, condition);
-  Statement *rest = rewrite_loop(&(Rewriter){0}, statement, choose(condition, begin, loop->begin), loop->end);
+  *grouped = (Interval){loop->begin, choose(condition, end, loop->begin)};
+  return jammed;
+}
+
+/* Runs a loop that carries nothing over the iterations before a gap and those after it. */
+static void emit_around_gap(const Statement *statement, Interval gap, Block *out) {
+  const Loop *whole = statement->loop;
+  Loop *sides = new_loop(index_constant(0), NULL), *side = with_body(whole, whole->body);
+  Carried *from = add_carried(sides, whole->begin), *to = add_carried(sides, minimum(gap.low, whole->end));
+  side->begin = from->inside;
+  side->end = to->inside;
+  from->next = gap.high;
+  to->next = whole->end;
+  sides->again = less(sides->counter, index_constant(1));
+  emit_loop(&sides->body, statement->site, truth(true), side);
+  emit_loop(out, NULL, statement->guard, sides);
+}
+
+static void lower_in_groups(Statement *statement, const Surroundings *surroundings, Block *out) {
+  const Loop *loop = statement->loop;
+  Lowering inner = inner_rows(statement);
+  Grouping grouping = choose_grouping(inner.current->loop, surroundings);
+  Node *is_independent = !is_worth_grouping(loop, grouping) ? NULL
+                         : loop->is_independent             ? truth(true)
+                                                            : is_nest_independent(statement);
+  if (!is_independent) {
+    emit_around_lowered_body(statement, surroundings, out);
+    return;
+  }
+  Interval grouped;
+  Node *condition = as_one_test(both(both(grouping.is_worthwhile, inner.condition), is_independent));
+  const Loop *groups = emit_groups(inner.current, grouping, condition, surroundings, &grouped, out)->loop;
+  bool has_gap = grouped.low != loop->begin;
+  Statement *rest = rewrite_loop(&(Rewriter){0}, statement, has_gap ? loop->begin : grouped.high, loop->end);
   for (int at = 0; at < loop->carried.count; at++)
-    rest->loop->carried.items[at]->initial = jammed->loop->carried.items[at]->result;
+    rest->loop->carried.items[at]->initial = groups->carried.items[at]->result;
   match_order_of_groups(rest, grouping);
-  return rest;
+  Block lowered = {0};
+  emit_around_lowered_body(rest, surroundings, has_gap ? &lowered : out);
+  if (has_gap) emit_around_gap(lowered.items[0], grouped, out);
 }
 
 /* Turns what masks a row's lanes by their column alone into that row's bounds, ahead of its own lowering. */
@@ -251,18 +294,25 @@ static void trim_passes(Lowering *lowering) {
   rewrite_current(lowering, &(Rewriter){0});
 }
 
+void trim_nest(Lowering *lowering) {
+  Lowering trimmed = *lowering;
+  if (lowering->current->loop->is_lane) {
+    normalise_outer_masks(&trimmed);
+    if (trim(&trimmed) || trimmed.condition == lowering->condition) *lowering = trimmed;
+  }
+  trim_passes(lowering);
+}
+
 void lower_rows(const Statement *statement, const Surroundings *surroundings, Block *out) {
   Lowering lowering = begin_lowering(statement);
   Block code = {0};
   if (is_counted(statement->loop)) {
-    Lowering trimmed = lowering;
-    if (statement->loop->is_lane) normalise_outer_masks(&trimmed);
-    if (statement->loop->is_lane && (trim(&trimmed) || is_true(trimmed.condition))) lowering = trimmed;
-    trim_passes(&lowering);
+    trim_nest(&lowering);
     if (!has_nested_passes(lowering.current->loop)) widen_indices(&lowering);
     hoist_loads(&lowering, false);
-    lowering.current = lower_row_groups(lowering.current, surroundings, &code);
+    lower_in_groups(lowering.current, surroundings, &code);
+  } else {
+    emit_around_lowered_body(lowering.current, surroundings, &code);
   }
-  emit_around_lowered_body(lowering.current, surroundings, &code);
   finish_lowering(&lowering, code, out);
 }

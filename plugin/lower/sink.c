@@ -61,11 +61,18 @@ static Statement *sunk(const Statement *statement) {
   return with_inner_accumulators(nest);
 }
 
+/* Such an axis is unrolled instead, and the one around it becomes the vector. */
+static bool is_short_last_axis(const Loop *loop, const Loop *lanes) {
+  return loop->is_lane && constant_trips(lanes) >= 0 && constant_trips(lanes) <= SHORT_AXIS / 2;
+}
+
 static bool sink_loop(Statement *statement, Block *out, void *context) {
   (void)context;
   const Loop *lanes = statement->loop->is_fallback ? NULL : last_axis(statement->loop);
   const Statement *accumulator = lanes && !lanes->is_fallback ? find_accumulator(statement->loop) : NULL;
-  if (!accumulator || !stays_in_cache(statement->loop, lanes, accumulator)) return false;
+  if (!accumulator || is_short_last_axis(statement->loop, lanes) ||
+      !stays_in_cache(statement->loop, lanes, accumulator))
+    return false;
   Lowering lowering = begin_lowering(statement);
   widen_indices(&lowering);
   Node *is_independent = is_nest_independent(lowering.current);

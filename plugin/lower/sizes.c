@@ -1,12 +1,16 @@
 /* A size that arrives as int has a range that keeps index arithmetic from overflowing, and one that arrives as size_t
    or tl_index has none. One test before the region gives it one, and a scalar copy serves if the test fails. */
-#include "analysis/scope.h"
-#include "ir/range.h"
+#include <stdlib.h>
+
+#include "analysis/bounds.h"
+#include "analysis/pointer.h"
 #include "ir/rewrite.h"
 #include "lower/versions.h"
 
 /* No array has this many elements. */
 #define LARGEST_SIZE ((int64_t)1 << 44)
+
+enum { LARGEST_FACTOR = 1 << 16 };
 
 static void collect_sizes(Nodes *sizes, Map *seen, Node *node) {
   if (map_get(seen, node) || !is_integer(node->type)) return;
@@ -16,8 +20,16 @@ static void collect_sizes(Nodes *sizes, Map *seen, Node *node) {
   for (int at = 0; at < node->count && !is_hash; at++) collect_sizes(sizes, seen, node->operands[at]);
 }
 
-/* The inputs that are compared with counters, or that stand in addresses. */
-static Nodes find_sizes(const Region *region) {
+static Node *signed_input_in(Node *operand) {
+  Node *source = operand->op == OP_CONVERT && operand->type.kind == KIND_UNSIGNED ? operand->operands[0] : NULL;
+  return source && source->op == OP_INPUT && source->type.kind == KIND_SIGNED && source->type.bits <= operand->type.bits
+             ? source
+             : NULL;
+}
+
+/* The inputs that are compared with counters, or that stand in addresses. `extents` gets the signed ones that are
+   compared as unsigned. */
+static Nodes find_sizes(const Region *region, Map *extents) {
   Nodes sizes = {0}, nodes = {0};
   Map seen = {0}, listed = {0};
   Scope *counters = NEW(Scope), *data = NEW(Scope);
@@ -32,7 +44,12 @@ static Nodes find_sizes(const Region *region) {
   FOR_EACH(node, nodes) {
     if (node->op == OP_OFFSET && !depends(data, node)) collect_sizes(&sizes, &seen, node->operands[1]);
     if (node->op == OP_LESS && depends(counters, node) && !depends(data, node))
-      for (int at = 0; at < 2; at++) collect_sizes(&sizes, &seen, node->operands[at]);
+      for (int at = 0; at < 2; at++) {
+        Node *source = signed_input_in(node->operands[at]);
+        if (source) map_put(extents, source, source);
+        if (source) PUSH(sizes, source);
+        collect_sizes(&sizes, &seen, node->operands[at]);
+      }
   }
   return sizes;
 }
@@ -40,16 +57,85 @@ static Nodes find_sizes(const Region *region) {
 Node *bound_sizes(Region *region) {
   Rewriter rewriter = {0};
   Node *condition = truth(true);
-  FOR_EACH(size, find_sizes(region)) {
-    int64_t lowest = size->type.kind == KIND_SIGNED ? -LARGEST_SIZE : 0;
-    condition = both(
-        condition, at_most(convert(SIZE_TYPE_64, plus(size, -lowest)), constant(SIZE_TYPE_64, LARGEST_SIZE - lowest)));
+  Map extents = {0};
+  FOR_EACH(size, find_sizes(region, &extents)) {
+    Interval known = constant_interval(range_of(size));
+    int64_t lowest = size->type.kind == KIND_SIGNED && !map_get(&extents, size) ? -LARGEST_SIZE : 0;
+    int64_t highest = is_between(size, INT64_MIN, LARGEST_SIZE) ? known.high->value : LARGEST_SIZE;
+    if (map_get(&rewriter.images, size) || highest < lowest || is_between(size, lowest, highest)) continue;
+    condition = both(condition, at_most(convert(SIZE_TYPE_64, plus(to_index(size), -lowest)),
+                                        constant(SIZE_TYPE_64, highest - lowest)));
     Node description = *size;
     description.value = 1; /* which makes it another node for the same input */
     Node *bounded = intern(&description);
-    set_range(bounded, range_between(lowest, LARGEST_SIZE));
+    set_range(bounded, range_between(lowest, highest));
     replace(&rewriter, size, bounded);
   }
   rewrite_region(&rewriter, region);
   return condition;
+}
+
+typedef struct {
+  Rewriter rewriter;
+  Box *box;
+  Node *condition;
+  Map visited, widened; /* the second: atom -> its polynomial */
+} Widener;
+
+static Node *widened(Rewriter *rewriter, Node *node) {
+  Node *polynomial = map_get(&((Widener *)rewriter)->widened, node);
+  return polynomial ? exact_convert(node->type, rewrite(rewriter, polynomial)) : NULL;
+}
+
+/* A hash has large factors. An unsigned index that may go below zero does so under a mask, and is left to its loop. */
+static bool is_plain_index(const Box *box, const Form *form, Type type) {
+  bool moves = false, may_be_negative = form->constant < 0;
+  FOR_EACH(term, form->terms) {
+    int counters = 0;
+    for (int at = 0; at < term->degree; at++) {
+      if (depends(box->scope, term->factors[at]) && !map_get(&box->loops, term->factors[at])) return false;
+      counters += depends(box->scope, term->factors[at]);
+    }
+    if (counters > 1 || llabs(term->coefficient) > LARGEST_FACTOR) return false;
+    moves |= counters;
+    may_be_negative |= term->coefficient < 0 || (!counters && !is_nonnegative(term_node(term)));
+  }
+  return moves && !(may_be_negative && type.kind == KIND_UNSIGNED);
+}
+
+static void widen_atoms(Widener *widener, Node *index) {
+  FOR_EACH(term, is_integer(index->type) ? form_of(index)->terms : (Form){0}.terms)
+    for (int at = 0; at < term->degree; at++) {
+      Node *atom = term->factors[at];
+      if (!atom->count || map_get(&widener->visited, atom)) continue;
+      map_put(&widener->visited, atom, atom);
+      const Form *form = modular_form(atom);
+      Interval limits = constant_interval(type_range(atom->type));
+      Node *stays = atom->type.bits == 32 && is_plain_index(widener->box, form, atom->type)
+                        ? stays_within(widener->box, form, limits.low->value, limits.high->value)
+                        : NULL;
+      if (stays) map_put(&widener->widened, atom, form_node(form));
+      if (stays) widener->condition = both(widener->condition, stays);
+      bool passes_index_on = atom->op == OP_MIN || atom->op == OP_MAX ||
+                             (atom->op >= OP_DIVIDE && atom->op <= OP_REMAINDER && atom->type.kind == KIND_SIGNED);
+      for (int operand = 0; operand < atom->count && passes_index_on; operand++)
+        widen_atoms(widener, atom->operands[operand]);
+    }
+}
+
+Node *assume_no_wrapping(Region *region) {
+  find_tiles(region);
+  Widener widener = {{.on_node = widened}, box_of_block(region->body), .condition = truth(true)};
+  Nodes nodes = {0};
+  Map listed = {0};
+  FOR_EACH(statement, all_statements(region->body)) {
+    FOR_EACH(operand, operands_of(statement)) collect_nodes(&nodes, &listed, operand);
+    if (statement->kind == STORE && tile_of(statement->address)) widen_atoms(&widener, statement->value);
+  }
+  FOR_EACH(node, nodes)
+    for (int at = 0; at < node->count && (node->op == OP_OFFSET || node->op == OP_LESS); at++)
+      widen_atoms(&widener, node->operands[at]);
+
+  rewrite_region(&widener.rewriter, region);
+  return widener.condition;
 }

@@ -56,9 +56,10 @@ static bool as_wrap(Splitter *splitter, Node *node, Wrap *wrap) {
   else if (node->op == OP_SHIFT_RIGHT && is_constant(operands[1]) && operands[1]->value < 48)
     *wrap =
         (Wrap){operands[0], index_constant((int64_t)1 << operands[1]->value), .is_quotient = true, .is_floored = true};
-  else if (node->type.kind == KIND_UNSIGNED && node->type.bits < 32 && node->op == OP_CONVERT &&
-           is_integer(operands[0]->type) && operands[0]->type.bits >= node->type.bits && !never_wraps(node))
-    *wrap = (Wrap){operands[0], index_constant((int64_t)1 << node->type.bits), .is_floored = true, .is_bitwise = true};
+  else if (node->type.kind == KIND_UNSIGNED && node->type.bits < 32 && node->count && !never_wraps(node) &&
+           as_linear(modular_form(node), splitter->axis.loop->counter, splitter->axis.varying, &(Linear){0}))
+    *wrap = (Wrap){form_node(modular_form(node)), index_constant((int64_t)1 << node->type.bits), .is_floored = true,
+                   .is_bitwise = true};
   else
     return false;
   return true;

@@ -7,6 +7,10 @@
 /* sizes.c: assumes that the region's sizes and offsets are moderate, and returns the condition that they are. */
 Node *bound_sizes(Region *region);
 
+/* sizes.c: does the 32-bit index arithmetic of a region with counted loops in 64 bits; returns when that is the same.
+ */
+Node *assume_no_wrapping(Region *region);
+
 /* strides.c: assumes that run-time strides of last axes are 1, and returns that condition; false if there are none. */
 Node *assume_unit_strides(Region *region);
 

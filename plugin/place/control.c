@@ -100,9 +100,14 @@ static void place_loop(Placer *placer, const Loop *loop) {
 
 /* Whether the run's last tested condition is the one that picks a rare loop. */
 static bool is_unlikely(Run run) {
-  for (int at = 0; at < run.count; at++)
-    if (!is_rare(run.items[at].statement)) return false;
-  return conjuncts(run.items[0].statement->guard).count == run.level;
+  int rare = 0;
+  for (int at = 0; at < run.count; at++) {
+    const Statement *statement = run.items[at].statement;
+    if (!is_rare(statement)) continue;
+    if (statement->loop->is_rare && conjuncts(statement->guard).count == run.level) return true;
+    rare++;
+  }
+  return rare == run.count && conjuncts(run.items[0].statement->guard).count == run.level;
 }
 
 static void place_branch(Placer *placer, Run run) {

@@ -2,6 +2,7 @@
    one also moves ahead of a branch if it is needed again after that. */
 #include "ir/range.h"
 #include "ir/target.h"
+#include "place/machine.h"
 #include "place/placer.h"
 
 typedef struct Place {
@@ -51,15 +52,6 @@ static Nest *home_of(Placer *placer, const Node *node, int operand_depth) {
   return home;
 }
 
-/* A vector shifts by one count, and no division may trap. */
-static Node *machine_operand(Node *node, int at) {
-  Node *operand = node->operands[at];
-  bool shifts = node->op == OP_SHIFT_LEFT || node->op == OP_SHIFT_RIGHT;
-  bool divides = (node->op == OP_DIVIDE || node->op == OP_REMAINDER) && is_integer(node->type);
-  if (at == 1 && shifts && operand->op == OP_SPLAT) return operand->operands[0];
-  return at == 1 && divides ? safe_divisor(node) : operand;
-}
-
 /* A real branch lets the compiler thread it into the one that loaded one of the values. */
 static Instruction *select_by_branch(const Placer *placer, const Instruction *select) {
   Instruction *branch = new_instruction(placer, BRANCH, NULL), **operands = select->operands.items;
@@ -93,6 +85,8 @@ static const Place *place_of(Placer *placer, Node *node) {
   if (known && placer->nest->rare && known->nest->depth < placer->nest->rare->depth)
     known = seen_from_rare_code(placer, node, known);
   if (known) return known;
+  Node *other_form = machine_form(node);
+  if (other_form != node) return record(placer, node, *place_of(placer, other_form));
   Instruction *instruction = new_instruction(placer, COMPUTE, node);
   int depth = 0;
   for (int at = 0; at < node->count; at++) {

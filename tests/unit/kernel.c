@@ -62,7 +62,9 @@ bool optimise(Region *region) {
 Block fast_accesses(Block block, Array array) {
   Block found = {0};
   FOR_EACH(statement, block) {
-    if (is_access(statement) && base_of(statement->address) == array.base) PUSH(found, statement);
+    Node *base = is_access(statement) ? base_of(statement->address) : NULL;
+    while (base && base->op == OP_OPAQUE) base = base_of(base->operands[0]);
+    if (base == array.base) PUSH(found, statement);
     if (statement->loop && !statement->loop->is_fallback)
       FOR_EACH(inner, fast_accesses(statement->loop->body, array)) PUSH(found, inner);
   }

@@ -25,6 +25,7 @@ void set_target(int vector_bytes) {
                     .vector_registers = vector_bytes == 64 ? 32 : 16,
                     .has_streaming_stores = true,
                     .has_mask_registers = vector_bytes == 64,
+                    .has_byte_shuffles = vector_bytes > 16,
                     .may_read_gaps = true,
                     .has_operation = has_operation,
                     .has_masked_access = has_masked_access,

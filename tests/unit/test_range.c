@@ -1,4 +1,5 @@
 /* The ranges of integers. */
+#include "place/machine.h"
 #include "random.h"
 
 enum { CASES = 20000, POINTS = 8 };
@@ -39,18 +40,20 @@ TEST(range_is_the_whole_type_where_a_sum_may_wrap) {
   CU_ASSERT(has_range(exact_binary(OP_ADD, any, one), INT32_MIN + 1, INT32_MAX));
 }
 
-TEST(safe_divisor_changes_only_divisions_that_trap) {
+TEST(the_machine_divides_without_trapping) {
   for (int round = 0; round < CASES / 10; round++) {
     Nodes leaves = new_case();
     Type type = random_type();
     Node *operands[] = {simplified(random_integer(leaves, type, 0)), simplified(random_integer(leaves, type, 0))};
-    Node *division = intern(&(Node){.op = OP_DIVIDE, .type = type, .count = 2, .operands = operands});
-    Node *safe = safe_divisor(division);
+    Node *division =
+        intern(&(Node){.op = round % 2 ? OP_DIVIDE : OP_REMAINDER, .type = type, .count = 2, .operands = operands});
+    Node *safe = machine_form(division);
     for (int trial = 0; trial < POINTS; trial++) {
       Point point = random_point(leaves);
       if (!is_defined(&point, operands[0]) || !is_defined(&point, operands[1])) continue;
-      Integer expected = is_defined(&point, division) ? evaluate(&point, operands[1]) : 1;
-      ASSERT_AT(&point, evaluate(&point, safe) == expected, division, safe);
+      ASSERT_AT(&point, is_defined(&point, safe), division, safe);
+      ASSERT_AT(&point, !is_defined(&point, division) || evaluate(&point, safe) == evaluate(&point, division), division,
+                safe);
     }
   }
 }

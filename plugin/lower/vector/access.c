@@ -8,7 +8,7 @@ enum { MAX_UNROLLED_LANES = 8 };
 
 /* All the phases of a loop index from one hidden origin. The compiler would set up pointers for each of them anew. */
 Node *first_address(Step *step, const Statement *access) {
-  Walk walk = access->kind == PREFETCH ? (Walk){0} : plan_walk(step->plan, access);
+  Walk walk = plan_walk(step->plan, access);
   Node *base = base_of(access->address);
   if (!walk.origin || !walk.origin->newest || depends(step->plan->scope, walk.origin) || base->object)
     return value_in_lane(step, access->address, 0);
@@ -150,6 +150,20 @@ static void load_once(Step *step, const Statement *load) {
   replace(&step->uniform, load->result, emit_load(step->out, load->site, guard, load->result->type, address)->result);
 }
 
+/* A conversion to a wider type is cheapest from pieces that were loaded one by one. Those that nothing takes go. */
+static void load_pieces(Step *step, const Statement *load) {
+  Type whole = register_type(access_type(load), step->lanes);
+  for (int doublings = 1; doublings <= 2 && whole.bits << doublings <= 64; doublings++) {
+    Part part = {
+        load, .type = with_lanes(whole, register_type(with_bits(whole, whole.bits << doublings), step->lanes).lanes)};
+    Lanes pieces = {0};
+    if (part.type.lanes == whole.lanes || type_bytes(part.type) < 16) continue;
+    for (; part.first < step->lanes; part.first += part.type.lanes)
+      PUSH(pieces, move_vector(step, &part, guard_of(step, load).whole, NULL));
+    remember(&step->pieces[doublings - 1], load->result, pieces);
+  }
+}
+
 void widen_access(Step *step, const Statement *access) {
   if (access->kind == LOAD && !is_varying(step, access->result)) {
     load_once(step, access);
@@ -164,15 +178,24 @@ void widen_access(Step *step, const Statement *access) {
   for (int at = 0; at < unit.count; at++) loaded.items[at] = choose(is_unit, unit.items[at], loaded.items[at]);
   if (access->kind != LOAD) return;
   set_loaded(step, access, loaded);
-  if (walk.pattern == CONTIGUOUS && is_full(step, guard_of(step, access)))
-    map_put(&step->unchanged, access->result, access);
+  if (walk.pattern != CONTIGUOUS || !is_full(step, guard_of(step, access))) return;
+  map_put(&step->unchanged, access->result, access);
+  load_pieces(step, access);
 }
 
+/* One for each cache line that the step covers, or for each lane if they are scattered. */
 void widen_prefetch(Step *step, const Statement *prefetch) {
   if (!prefetch->value) return; /* It was meant for a loop around the lanes. */
-  Node *guard = guard_of(step, prefetch).whole, *address = first_address(step, prefetch);
-  int64_t bytes = prefetch->value->value * step->lanes;
-  for (int64_t offset = 0; offset < bytes; offset += CACHE_LINE)
-    emit_copy(step->out, &(Statement){PREFETCH, .guard = guard, .address = displace(address, index_constant(offset)),
+  Linear line = {prefetch->value};
+  bool is_dense = !is_value(line.slope, 0) || (!is_varying(step, base_of(prefetch->address)) &&
+                                               as_linear(form_of(offset_of(prefetch->address)),
+                                                         step->plan->loop->counter, step->plan->varying, &line) &&
+                                               is_constant(line.slope) && is_between(line.slope, 0, CACHE_LINE));
+  int count = is_dense ? (int)(line.slope->value * step->lanes - 1) / CACHE_LINE + 1 : step->lanes;
+  for (int at = 0; at < count; at++) {
+    Node *address = displace(value_in_lane(step, prefetch->address, is_dense ? 0 : at),
+                             index_constant(is_dense ? at * CACHE_LINE : 0));
+    emit_copy(step->out, &(Statement){PREFETCH, .guard = guard_of(step, prefetch).whole, .address = address,
                                       .is_streaming = prefetch->is_streaming});
+  }
 }

@@ -51,8 +51,9 @@ static Lanes *run_for_lane(Step *step, const Statement *statement, int lane, con
   replace(&rewriter, step->plan->loop->counter, plus(step->first, lane));
   Statement *copy = rewrite_loop(&rewriter, statement, statement->loop->begin, statement->loop->end);
   FOR_EACH(carried, copy->loop->carried) carried->initial = variable(carried->initial->type);
-  Lowering lowering = {.current = copy};
+  Lowering lowering = {.current = copy, .condition = truth(true)};
   narrow_arithmetic(&lowering);
+  if (!is_true(lowering.condition)) decline("its inner loop needs a test of its own");
   const Plan *plan = *planned = plan_loop(lowering.current);
   int trips = (int)constant_trips(plan->loop), lanes = plan->wide < trips ? plan->wide : trips;
   if (lanes < plan->narrow) decline("its inner loop is shorter than a vector");

@@ -99,11 +99,11 @@ static void widen_loop(Step *step, const Statement *statement) {
   step->spills = step->unchanged = (Map){0};
   widen_block(step, loop->body);
   if (diverges) {
-    Node *goes_on = both(runs, loop->again);
-    if (ends_by_lane) goes_on = both(goes_on, less(plus(loop->counter, 1), loop->end));
-    Lanes next = mask_of(step, goes_on, step->plan->mask_bits);
+    Guard goes_on =
+        split_guard(step, ends_by_lane ? both(loop->again, less(plus(loop->counter, 1), loop->end)) : loop->again);
+    Lanes next = mask_of(step, both(runs, goes_on.per_lane), step->plan->mask_bits);
     hand_on(active, next);
-    copy->again = any_lane(next);
+    copy->again = both(goes_on.whole, any_lane(next));
   } else {
     copy->again = uniform_value(step, loop->again);
   }
@@ -126,10 +126,8 @@ void widen_block(Step *step, Block block) {
   for (int at = 0; at < block.count; at++) {
     const Statement *statement = block.items[at];
     const Group *group = map_get(&step->plan->groups, statement);
-    if (at + 1 < block.count && map_get(&step->plan->updates, block.items[at + 1]) == statement) {
-      widen_update(step, statement, block.items[++at]);
-    } else if (group) {
-      widen_group(step, group);
+    if (group) {
+      group->is_serial ? widen_serial(step, group->members) : widen_group(step, group);
       at += group->members.count - 1;
     } else if (statement->kind == LOOP) {
       (map_get(&step->plan->across, statement) ? widen_across : widen_loop)(step, statement);

@@ -5,7 +5,8 @@
      narrow steps    in what is left of the interior
      general steps   to the end
 
-   One copy of the general step serves both edges, however many masks there are. */
+   One copy of the general step serves both edges, however many masks there are. Before and after all that lies the
+   exterior, if there is one: steps that load nothing. */
 #include "ir/logic.h"
 #include "ir/target.h"
 #include "lower/vector/interior.h"
@@ -18,6 +19,7 @@ enum { ALIGNED_RUN_BYTES = 2048, STREAMED_RUN_BYTES = 512 };
 typedef struct {
   const Plan *plan;
   Interior interior;
+  Exterior exterior;
   const Statement *aligned; /* the store that the head aligns, or null */
   Streaming streaming;
   Lanes *state;
@@ -29,6 +31,7 @@ typedef struct {
   Node *begin, *end;
   Node *limit; /* null for the interior */
   bool runs_once;
+  bool is_exterior;
   bool is_far;   /* its data comes from beyond the cache */
   Node *only_if; /* null, or a condition that only long runs meet */
 } Phase;
@@ -71,14 +74,15 @@ static Node *emit_phase(Driver *driver, Phase phase) {
                .first = loop->counter,
                .limit = phase.limit,
                .out = &loop->body,
-               .facts = phase.limit ? truth(true) : driver->interior.facts,
+               .facts = phase.limit || phase.is_exterior ? truth(true) : driver->interior.facts,
+               .excluded = phase.is_exterior ? driver->exterior.mask : NULL,
                .enclosing = truth(true)};
   assume(&step.uniform, step.facts);
   if (phase.is_far) prepare_streaming(&driver->streaming, &step, phase.begin);
   step.state = carry_state(plan, loop, enter_state(plan, driver->state, phase.lanes));
   open_carried(&step);
   widen_block(&step, plan->loop->body);
-  if (!phase.limit && only_copies(plan)) emit(&loop->body, BARRIER, NULL, truth(true));
+  if (!phase.limit && (phase.is_exterior || only_copies(plan))) emit(&loop->body, BARRIER, NULL, truth(true));
   Lanes *state = leave_state(plan, close_state(plan, loop, next_state(&step)), phase.lanes);
   Carried *position = add_carried(loop, phase.begin);
   position->next = phase.end;
@@ -90,10 +94,6 @@ static Node *emit_phase(Driver *driver, Phase phase) {
       state[at].items[part] = choose(runs, state[at].items[part], driver->state[at].items[part]);
   driver->state = state;
   return position->result;
-}
-
-static Node *round_down(Node *begin, Node *end, int lanes) {
-  return add(begin, binary(OP_AND, subtract(end, begin), index_constant(-lanes)));
 }
 
 /* An inner loop's chain of dependent operations takes as long for one register as for several. */
@@ -153,7 +153,7 @@ static Node *repays_alignment(const Driver *driver) {
   int bytes = access_bytes(driver->aligned);
   Node *least = choose(driver->streaming.applies, index_constant(STREAMED_RUN_BYTES / bytes),
                        index_constant(ALIGNED_RUN_BYTES / bytes));
-  return at_most(least, subtract(driver->plan->loop->end, driver->plan->loop->begin));
+  return at_most(least, subtract(driver->exterior.end, driver->exterior.begin));
 }
 
 /* The first lane from `start` on at which the store is aligned. */
@@ -167,14 +167,14 @@ static Node *aligned_lane(const Driver *driver, Node *start) {
 
 static Node *head_end(const Driver *driver) {
   const Plan *plan = driver->plan;
-  Node *begin = plan->loop->begin, *end = plan->loop->end, *start = minimum(driver->interior.begin, end);
+  Node *begin = driver->exterior.begin, *end = driver->exterior.end, *start = minimum(driver->interior.begin, end);
   Node *stop = round_down(begin, plus(start, plan->narrow - 1), plan->narrow);
   return minimum(driver->aligned ? choose(repays_alignment(driver), aligned_lane(driver, start), stop) : stop, end);
 }
 
-static void emit_phases(Driver *driver) {
+static void emit_live_phases(Driver *driver) {
   const Plan *plan = driver->plan;
-  Node *begin = plan->loop->begin, *end = plan->loop->end, *stop = head_end(driver);
+  Node *begin = driver->exterior.begin, *end = driver->exterior.end, *stop = head_end(driver);
   if (driver->interior.begin == begin) {
     if (driver->aligned) {
       stop = aligned_lane(driver, begin);
@@ -195,6 +195,23 @@ static void emit_phases(Driver *driver) {
   driver->state = close_state(plan, sides, driver->state);
   driver->out = out;
   emit_loop(out, NULL, truth(true), sides);
+}
+
+static void emit_phases(Driver *driver) {
+  const Plan *plan = driver->plan;
+  Exterior exterior = driver->exterior;
+  Interior *interior = &driver->interior;
+  if (!exterior.mask) {
+    emit_live_phases(driver);
+    return;
+  }
+  if (exterior.begin != plan->loop->begin) interior->begin = maximum(interior->begin, exterior.begin);
+  interior->end = minimum(interior->end, exterior.end);
+  emit_phase(driver, (Phase){plan->narrow, plan->loop->begin, exterior.begin, .is_exterior = true});
+  emit_live_phases(driver);
+  Node *end = plan->loop->end, *last = round_down(exterior.end, end, plan->narrow);
+  emit_phase(driver, (Phase){plan->narrow, exterior.end, last, .is_exterior = true});
+  emit_phase(driver, (Phase){plan->narrow, last, end, end, true, .is_exterior = true});
 }
 
 static const Statement *store_to_align(const Plan *plan) {
@@ -248,7 +265,8 @@ static PartialSum *pass_through(const Role *role, Passing *passing, Lanes *state
 void vectorise(const Plan *plan, const Statement *scalar, const Surroundings *surroundings, Block *out) {
   const Loop *loop = plan->loop;
   Block code = {0};
-  Driver driver = {plan, find_interior(plan), store_to_align(plan), .state = initial_state(plan), .out = &code};
+  Driver driver = {
+      plan, find_interior(plan), find_exterior(plan), store_to_align(plan), .state = initial_state(plan), .out = &code};
   driver.streaming = plan_streaming(plan, driver.interior.facts, surroundings);
   PartialSum **sums = NEW_ARRAY(PartialSum *, plan->roles.count + 1);
   for (int at = 0; at < plan->roles.count; at++)

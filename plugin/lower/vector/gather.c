@@ -1,144 +1,161 @@
 /* Gathers and scatters. Unmasked, they are scalar accesses, which are as fast as the gather instructions on most
    processors and much faster on some. A masked gather takes the instruction where there is one; otherwise a lane that
    is off goes to a scratch slot instead of around a branch, since masks from data do not predict. */
+
 #include "ir/target.h"
+#include "lower/vector/fold.h"
 #include "lower/vector/step.h"
 
-Node *safe_address(Step *step, const Statement *access, Guard guard, int lane) {
-  Node *address = value_in_lane(step, access->address, lane);
-  if (is_full(step, guard)) return address;
-  Node *spare = map_get(&step->spills, access);
-  if (!spare) {
-    spare = scratch(16);
-    emit_store(step->out, NULL, truth(true), spare, constant(with_lanes(SIZE_TYPE_64, 2), 0));
-    map_put(&step->spills, access, spare);
-  }
-  return choose(passes_in_lane(step, guard.per_lane, lane), address, spare);
+enum { LANES_PER_POINTER = 4 };
+
+/* With a run-time stride, a pointer steps from one run of lanes to the next, and addressing modes do the rest. The
+   compiler would keep each lane's offset in memory. */
+static Node *lane_address(Step *step, const Statement *access, int lane) {
+  Walk walk = plan_walk(step->plan, access);
+  if (walk.pattern != RUNTIME_STRIDED || base_of(access->address)->object)
+    return value_in_lane(step, access->address, lane);
+  Node *first = first_address(step, access), *stride = uniform_value(step, walk.stride);
+  int64_t constant_part = form_of(offset_of(first))->constant;
+  Node *anchor = displace(base_of(first), canonical(plus(offset_of(first), -constant_part)));
+  for (int passed = 0; passed <= lane; passed += LANES_PER_POINTER)
+    anchor = unary(OP_OPAQUE, displace(anchor, times(stride, passed ? LANES_PER_POINTER : 0)));
+  return displace(anchor, plus(times(stride, lane % LANES_PER_POINTER), constant_part));
 }
 
-/* Emits what finding the addresses takes under the guard, so that a path around the gather pays nothing. */
-static void find_addresses(Step *step, const Statement *access, Guard guard, int first, int count, Node **addresses) {
-  Block setup = {0}, *out = step->out;
+static Node *spare_slot(Step *step) {
+  Node *spare = scratch(16);
+  emit_store(step->out, NULL, truth(true), spare, constant(with_lanes(SIZE_TYPE_64, 2), 0));
+  return spare;
+}
+
+/* With wide vectors, the addresses of a gather are chosen in those. */
+static Node *spilled_addresses(Step *step, const Statement *access, Guard guard) {
+  Lanes spare = broadcast(spare_slot(step), step->lanes);
+  return spill(step, select_lanes(live_mask(step, guard.per_lane, 64), vector_of(step, access->address), spare));
+}
+
+Node *safe_address(Step *step, const Statement *access, Guard guard, int lane) {
+  if (is_full(step, guard)) return lane_address(step, access, lane);
+  bool chooses_in_vectors = target.vector_bytes >= 32 && plan_walk(step->plan, access).pattern == GATHERED;
+  if (!map_get(&step->spills, access))
+    map_put(&step->spills, access, chooses_in_vectors ? spilled_addresses(step, access, guard) : spare_slot(step));
+  Node *memory = map_get(&step->spills, access);
+  if (chooses_in_vectors)
+    return emit_load(step->out, NULL, truth(true), ADDRESS_TYPE,
+                     displace(memory, index_constant(lane * type_bytes(ADDRESS_TYPE))))
+        ->result;
+  return choose(passes_in_lane(step, guard.per_lane, lane), lane_address(step, access, lane), memory);
+}
+
+/* Accesses some lanes one by one. All that it takes is under the guard, so that a path around it pays nothing. */
+static void access_lanes(Step *step, const Statement *access, Guard guard, int first, Type type, Node **elements) {
+  Block code = {0}, *out = step->out;
   Map spills = step->spills;
   if (!is_true(guard.whole)) step->spills = map_copy(&spills);
-  step->out = &setup;
-  for (int lane = 0; lane < count; lane++) addresses[lane] = safe_address(step, access, guard, first + lane);
+  step->out = &code;
+  for (int lane = 0; lane < type.lanes; lane++) {
+    Node *address = safe_address(step, access, guard, first + lane);
+    if (access->kind == LOAD)
+      elements[lane] = emit_load(&code, access->site, truth(true), element_type(type), address)->result;
+    else
+      emit_store(&code, access->site, truth(true), address, elements[lane]);
+  }
   step->out = out;
   if (!is_true(guard.whole)) step->spills = spills;
-  emit_all(out, setup, guard.whole);
+  emit_all(out, code, guard.whole);
 }
 
 Node *gather_part(Step *step, const Statement *load, Guard guard, int first, Type type) {
   Node *elements[MAX_REGISTER_LANES];
-  find_addresses(step, load, guard, first, type.lanes, elements);
-  for (int lane = 0; lane < type.lanes; lane++)
-    elements[lane] = emit_load(step->out, load->site, guard.whole, element_type(type), elements[lane])->result;
+  access_lanes(step, load, guard, first, type, elements);
   return make(OP_BUILD, type, type.lanes, elements);
 }
 
 void scatter_part(Step *step, const Statement *store, Guard guard, int first, Node *value) {
-  Node *addresses[MAX_REGISTER_LANES];
-  find_addresses(step, store, guard, first, value->type.lanes, addresses);
-  for (int lane = 0; lane < value->type.lanes; lane++)
-    emit_store(step->out, store->site, guard.whole, addresses[lane], extract(value, lane, 1));
+  Node *elements[MAX_REGISTER_LANES];
+  for (int lane = 0; lane < value->type.lanes; lane++) elements[lane] = extract(value, lane, 1);
+  access_lanes(step, store, guard, first, value->type, elements);
 }
 
-/* An address as origin + index * the element's size, with a 32-bit index. */
-typedef struct {
-  Rewriter rewriter;
-  const Step *step;
-  Node *index, *stand_in, *origin;
-} Indexing;
-
-static Node *find_index(Rewriter *rewriter, Node *node) {
-  Indexing *indexing = (Indexing *)rewriter;
-  Type index_type = scalar_type(KIND_SIGNED, 32);
-  if (!is_varying(indexing->step, node)) return node;
-  bool is_linear =
-      node->op == OP_CONVERT || (node->op >= OP_ADD && node->op <= OP_MULTIPLY) || node->op == OP_SHIFT_LEFT;
-  bool adds_constant = node->op == OP_ADD && is_constant(node->operands[1]) && never_wraps(node);
-  if (!is_integer(node->type) || !fits(node, index_type) || adds_constant || (node->type.bits == 64 && is_linear))
-    return NULL;
-  if (!indexing->index) indexing->index = node;
-  return indexing->index == node ? exact_convert(node->type, indexing->stand_in) : node;
+static Node *emit_gather(Step *step, const Statement *load, Node *guard, Node *origin, Node *indices, Node *mask) {
+  Statement *gather = emit(step->out, GATHER, load->site, guard);
+  gather->address = origin;
+  gather->value = indices;
+  gather->mask = mask;
+  return gather->result = variable(register_type(access_type(load), indices->type.lanes));
 }
 
-static bool as_indexing(Step *step, const Statement *load, Indexing *indexing) {
-  *indexing = (Indexing){{.on_node = find_index}, step, .stand_in = variable(scalar_type(KIND_SIGNED, 32))};
-  Node *address = rewrite(&indexing->rewriter, load->address);
-  Linear line;
-  if (!indexing->index || is_varying(step, address)) return false;
-  if (!as_linear(form_of(offset_of(address)), indexing->stand_in, scope_of_variable(indexing->stand_in), &line))
-    return false;
-  indexing->origin = uniform_value(step, displace(base_of(address), line.rest));
-  indexing->index = convert(indexing->stand_in->type, indexing->index);
-  return is_value(line.slope, access_bytes(load)) && base_of(address)->newest < indexing->stand_in->id;
-}
-
-static Node *gather_by_instruction(Step *step, const Statement *load, const Indexing *indexing, Guard guard, int part,
-                                   Type type) {
+static Node *gather_by_indices(Step *step, const Statement *load, const Indexing *indexing, Guard guard, int part,
+                               Type type) {
   Lanes indices = convert_lanes(vector_of(step, indexing->index), scalar_type(KIND_SIGNED, type.bits));
-  Statement *gather = emit(step->out, GATHER, load->site, guard.whole);
-  gather->address = indexing->origin;
-  gather->value = indices.items[part];
-  gather->mask = live_mask(step, guard.per_lane, type.bits).items[part];
-  return gather->result = variable(type);
+  return emit_gather(step, load, guard.whole, uniform_value(step, indexing->origin), indices.items[part],
+                     live_mask(step, guard.per_lane, type.bits).items[part]);
 }
 
-/* The elements at `offsets` from the address, all below `count`. */
-static Node *pick_from_window(Step *step, const Statement *load, Node *guard, Node *address, Node *count, Node *offsets,
-                              Type type) {
-  Type number = element_type(offsets->type);
-  Node *halves[2];
-  for (int half = 0; half < 2; half++) {
-    Statement *window =
-        emit_load(step->out, load->site, guard, type, displace(address, index_constant(half * type_bytes(type))));
-    window->mask =
-        less(series(number, type.lanes, half * type.lanes).items[0], splat(convert(number, count), type.lanes));
-    halves[half] = window->result;
-  }
-  return make(OP_PERMUTE, type, 3,
-              (Node *[]){halves[0], halves[1], convert(with_kind(offsets->type, KIND_UNSIGNED), offsets)});
+static Node *gather_by_addresses(Step *step, const Statement *load, const Indexing *indexing, Guard guard, int part,
+                                 Type type) {
+  (void)indexing;
+  Lanes addresses = vector_of(step, load->address), pieces = {0};
+  Lanes masks = regrouped(live_mask(step, guard.per_lane, type.bits), part_type(addresses).lanes);
+  int count = type.lanes / part_type(addresses).lanes;
+  for (int at = part * count; at < (part + 1) * count; at++)
+    PUSH(pieces, emit_gather(step, load, guard.whole, NULL, addresses.items[at], masks.items[at]));
+  return regroup(pieces, type.lanes).items[0];
 }
 
-/* An index computed from the counter, as in resampling, usually rises slowly. Where a register's lanes lie between
-   its first and its last within two registers' length, they are two loads and a permute. */
+/* An index that follows the counter, as in resampling or a delay line, usually rises slowly. Where a register's lanes
+   lie within two registers' length, they are two loads and a permute. Without data in it, the ends are the extremes. */
 static Node *gather_nearby(Step *step, const Statement *load, const Indexing *indexing, Guard guard, int part,
                            Type type) {
   Node *indices = regroup(vector_of(step, indexing->index), type.lanes).items[part];
-  int lowest[MAX_REGISTER_LANES] = {0};
-  Node *first = extract(indices, 0, 1),
-       *reach = subtract(to_index(extract(indices, type.lanes - 1, 1)), to_index(first));
+  bool has_data = depends(scope_of_block(step->plan->loop->body), indexing->index);
+  Node *first = has_data ? fold_across(OP_MIN, (Lanes){&indices, 1}) : extract(indices, 0, 1);
+  Node *last = has_data ? fold_across(OP_MAX, (Lanes){&indices, 1}) : extract(indices, type.lanes - 1, 1);
+  Node *reach = subtract(to_index(last), to_index(first));
   Type distance_type = with_kind(indices->type, KIND_UNSIGNED);
-  Node *offsets = convert(distance_type, subtract(indices, permute(indices, indices, lowest)));
+  Node *offsets = convert(distance_type, subtract(indices, splat(first, type.lanes)));
   Node *span = convert(element_type(distance_type), reach);
-  Node *is_near = as_one_test(both(less(convert(SIZE_TYPE_64, reach), constant(SIZE_TYPE_64, 2 * type.lanes)),
-                                   negation(unary(OP_ANY, less(splat(span, type.lanes), offsets)))));
-  Node *address = displace(indexing->origin, times(to_index(first), type.bits / 8));
-  offsets = convert_lanes((Lanes){&offsets, 1}, scalar_type(KIND_SIGNED, type.bits)).items[0];
-  Node *near = pick_from_window(step, load, both(guard.whole, is_near), address, plus(span, 1), offsets, type);
+  Node *is_near =
+      as_one_test(both(less(convert(SIZE_TYPE_64, reach), constant(SIZE_TYPE_64, 2 * type.lanes)),
+                       has_data ? truth(true) : negation(unary(OP_ANY, less(splat(span, type.lanes), offsets)))));
+  Node *address = displace(uniform_value(step, indexing->origin), times(to_index(first), type.bits / 8));
+  offsets = convert_lanes((Lanes){&offsets, 1}, scalar_type(KIND_UNSIGNED, type.bits)).items[0];
+  Node *near = look_up_in_window(step, load, both(guard.whole, is_near), address, span, offsets);
   guard.whole = both(guard.whole, negation(is_near));
   bool has_instruction = type.bits == 32 && target.has_gather(type);
   return choose(is_near, near,
-                has_instruction ? gather_by_instruction(step, load, indexing, guard, part, type)
+                has_instruction ? gather_by_indices(step, load, indexing, guard, part, type)
                                 : gather_part(step, load, guard, part * type.lanes, type));
+}
+
+typedef Node *Gatherer(Step *step, const Statement *load, const Indexing *indexing, Guard guard, int part, Type type);
+
+/* Null for scalar loads. */
+static Gatherer *choose_gatherer(Step *step, const Statement *load, Guard guard, Indexing *indexing) {
+  Type type = register_type(access_type(load), step->lanes);
+  bool is_indexed = as_indexing(step->plan, load, indexing);
+  if (!is_full(step, guard) && target.has_gather(type))
+    return is_indexed ? gather_by_indices : step->lanes >= 4 ? gather_by_addresses : NULL;
+  bool may_be_near = is_indexed && is_full(step, guard) && type.lanes * 4 <= target.vector_bytes &&
+                     type_bytes(type) >= 16 && target.may_read_gaps && target.has_masked_access(type) &&
+                     depends(scope_of_variable(step->plan->loop->counter), indexing->index);
+  return may_be_near ? gather_nearby : NULL;
+}
+
+bool loads_lane_by_lane(Step *step, const Statement *load) {
+  Indexing indexing;
+  if (plan_walk(step->plan, load).pattern != GATHERED) return true;
+  return !is_table_lookup(step->plan, load, &indexing) && !choose_gatherer(step, load, guard_of(step, load), &indexing);
 }
 
 Lanes gather(Step *step, const Statement *load, Guard guard) {
   Type type = register_type(access_type(load), step->lanes);
   Indexing indexing;
-  bool is_indexed = as_indexing(step, load, &indexing);
-  bool may_be_near = is_indexed && is_full(step, guard) && type.lanes * 4 <= target.vector_bytes &&
-                     type_bytes(type) >= 16 && target.may_read_gaps && target.has_masked_access(type) &&
-                     !depends(scope_of_block(step->plan->loop->body), indexing.index);
+  if (is_table_lookup(step->plan, load, &indexing)) return look_up_in_table(step, load, guard, &indexing);
+  Gatherer *gatherer = choose_gatherer(step, load, guard, &indexing);
   Lanes loaded = {0};
-  for (int part = 0; part * type.lanes < step->lanes; part++) {
-    if (may_be_near)
-      PUSH(loaded, gather_nearby(step, load, &indexing, guard, part, type));
-    else if (is_indexed && !is_full(step, guard) && target.has_gather(type))
-      PUSH(loaded, gather_by_instruction(step, load, &indexing, guard, part, type));
-    else
-      PUSH(loaded, gather_part(step, load, guard, part * type.lanes, type));
-  }
+  for (int part = 0; part * type.lanes < step->lanes; part++)
+    PUSH(loaded, gatherer ? gatherer(step, load, &indexing, guard, part, type)
+                          : gather_part(step, load, guard, part * type.lanes, type));
   return loaded;
 }

@@ -1,7 +1,7 @@
 #include "lower/vector/interior.h"
 
 #include "ir/logic.h"
-#include "lower/vector/step.h"
+#include "ir/target.h"
 
 static void assume_cut(const Plan *plan, Box *box, Node *literal, Interior *interior) {
   Node *threshold = threshold_of(literal, plan->loop->counter, plan->varying);
@@ -33,16 +33,51 @@ static void assume_guard(const Plan *plan, Box *box, Node *guard, Interior *inte
   }
 }
 
+static bool is_contiguous(const Plan *plan, const Statement *statement) {
+  return is_access(statement) && plan_walk(plan, statement).pattern == CONTIGUOUS;
+}
+
+static bool moves_with_lanes(const Plan *plan, const Statement *statement) {
+  return is_access(statement) && plan_walk(plan, statement).pattern != UNIFORM;
+}
+
+/* Contiguous accesses choose first, since the other cases of a clamp have the opposite masks. */
 Interior find_interior(const Plan *plan) {
   Interior interior = {truth(true), truth(true), plan->loop->begin, plan->loop->end};
   Box *box = box_of_loop(plan->loop);
   Block statements = all_statements(plan->loop->body);
-  for (int round = 0; round < 2; round++)
-    FOR_EACH(statement, statements) {
-      Pattern pattern = is_access(statement) ? plan_walk(plan, statement).pattern
-                        : statement->loop    ? GATHERED
-                                             : UNIFORM;
-      if (round == 0 ? pattern == CONTIGUOUS : pattern != UNIFORM) assume_guard(plan, box, statement->guard, &interior);
-    }
+  FOR_EACH(statement, statements)
+    if (is_contiguous(plan, statement)) assume_guard(plan, box, statement->guard, &interior);
+  FOR_EACH(statement, statements)
+    if (statement->loop || moves_with_lanes(plan, statement)) assume_guard(plan, box, statement->guard, &interior);
   return interior;
+}
+
+static Node *mask_of_all_loads(const Plan *plan) {
+  Node *mask = truth(false);
+  FOR_EACH(load, plan->loop->body)
+    if (load->kind == LOAD && moves_with_lanes(plan, load)) mask = shared_conjuncts(mask, load->guard);
+  return is_false(mask) || has_loop(plan->loop->body) || target.favours_size ? truth(true) : mask;
+}
+
+Exterior find_exterior(const Plan *plan) {
+  Node *begin = plan->loop->begin, *end = plan->loop->end, *low = begin, *high = end, *mask = truth(true),
+       *flags = mask;
+  FOR_EACH(literal, conjuncts(mask_of_all_loads(plan))) {
+    Node *threshold = threshold_of(literal, plan->loop->counter, plan->scope);
+    if (!threshold && depends(plan->scope, literal)) continue;
+    mask = both(mask, literal);
+    if (!threshold)
+      flags = both(flags, literal);
+    else if (literal->op == OP_NOT)
+      low = threshold_extreme(OP_MAX, low, threshold);
+    else
+      high = threshold_extreme(OP_MIN, high, threshold);
+  }
+  bool has_head = !is_between(difference(low, begin), INT64_MIN, plan->narrow - 1);
+  bool has_tail = !is_between(difference(end, high), INT64_MIN, plan->narrow - 1);
+  if (!has_head && !has_tail) return (Exterior){NULL, begin, end};
+  if (has_head) begin = round_down(begin, minimum(low, end), plan->narrow);
+  end = minimum(round_down(begin, plus(high, plan->narrow - 1), plan->narrow), end);
+  return (Exterior){mask, begin, choose(both(flags, less(low, high)), end, begin)};
 }

@@ -69,7 +69,7 @@ Node *value_in_lane(Step *step, Node *node, int lane) {
 Node *passes_in_lane(Step *step, Node *condition, int lane) {
   Node *position = plus(step->first, lane), *passes = step->limit && lane ? less(position, step->limit) : truth(true);
   Node *by_data = truth(true);
-  FOR_EACH(literal, conjuncts(condition_given(condition, step->facts))) {
+  FOR_EACH(literal, conjuncts(condition_in(step, condition))) {
     Node *threshold = threshold_of(literal, step->plan->loop->counter, step->plan->varying);
     if (!is_varying(step, literal))
       passes = both(passes, uniform_value(step, literal));
@@ -110,6 +110,7 @@ void widen_call(Step *step, const Statement *call) {
   emit_all(out, setup, any);
 
   Loop *loop = lane_by_lane(step, any, 0, step->lanes);
+  loop->is_rare = mask;
   Statement single = *call;
   single.guard = mask ? less(element_at(loop, mask, flag_type), constant(flag_type, 0)) : truth(true);
   single.result = variable(type);
@@ -119,29 +120,4 @@ void widen_call(Step *step, const Statement *call) {
   emit_copy(&loop->body, &single);
   emit_store(&loop->body, NULL, single.guard, displace(results, times(loop->counter, type.bits / 8)), single.result);
   set_value(step, call->result, reload(step, results, type, step->lanes, any));
-}
-
-typedef struct {
-  Rewriter rewriter;
-  Step *step;
-  Scope *loaded;
-  int lane;
-} Updater;
-
-static Node *take_from_lane(Rewriter *rewriter, Node *node) {
-  Updater *updater = (Updater *)rewriter;
-  return depends(updater->loaded, node) ? NULL : value_in_lane(updater->step, node, updater->lane);
-}
-
-void widen_update(Step *step, const Statement *load, const Statement *store) {
-  Scope *loaded = scope_of_variable(load->result);
-  for (int lane = 0; lane < step->lanes; lane++) {
-    Updater updater = {{.on_node = take_from_lane}, step, loaded, lane};
-    Node *address = value_in_lane(step, store->address, lane), *old = variable(load->result->type);
-    replace(&updater.rewriter, load->result, old);
-    Node *reads = passes_in_lane(step, load->guard, lane), *value = rewrite(&updater.rewriter, store->value);
-    Node *writes = both(passes_in_lane(step, truth(true), lane), rewrite(&updater.rewriter, store->guard));
-    emit_load(step->out, load->site, reads, old->type, address)->result = old;
-    emit_store(step->out, store->site, writes, address, value);
-  }
 }

@@ -1,13 +1,9 @@
 /* A sum does not care which lane a term lands in. So 32-bit sums of bytes, of their absolute differences, of shorts
    and of their products take the instructions that add neighbours as they widen, and leave some lanes untouched. */
 #include "ir/target.h"
+#include "lower/idioms.h"
 #include "lower/vector/fold.h"
 #include "lower/vector/step.h"
-
-static Node *without_widening(Node *node) {
-  while (node->op == OP_CONVERT && is_integer(node->operands[0]->type) && never_wraps(node)) node = node->operands[0];
-  return node;
-}
 
 static bool operands_fit(Node *node, Op op, Type type) {
   return node->op == op && (never_wraps(node) || node->type.bits == 32) && fits(node->operands[0], type) &&

@@ -3,7 +3,9 @@
 #include <stdlib.h>
 
 #include "ir/attempt.h"
+#include "ir/logic.h"
 #include "ir/target.h"
+#include "lower/vector/indexing.h"
 
 /* No vector is shorter than 16 bytes, and a step has at most 128 lanes, so that a byte can number them. */
 enum { SHORTEST_VECTOR_BITS = 128, MAX_LANES = 128 };
@@ -13,8 +15,9 @@ enum { STEP_BUDGET = 200 };
 
 bool is_interleaved(const Statement *access, Walk walk) {
   if (walk.pattern != STRIDED) return false;
-  int64_t bytes = access_bytes(access);
-  return walk.stride->value % bytes == 0 && walk.stride->value > bytes && walk.stride->value <= MAX_INTERLEAVE * bytes;
+  int64_t bytes = access_bytes(access), stride = walk.stride->value / bytes;
+  if (walk.stride->value % bytes || stride < -MAX_INTERLEAVE || stride > MAX_INTERLEAVE) return false;
+  return bytes >= 4 || target.has_byte_shuffles || (stride > 0 && is_power_of_two(stride));
 }
 
 typedef struct {
@@ -22,6 +25,8 @@ typedef struct {
   int cost;              /* instructions for one register of each value */
   int lane_accesses;     /* made one lane at a time */
   int inner_carried;     /* the most varying values that an inner loop carries */
+  int gathers;           /* among those */
+  bool has_slow_masks;   /* that the target applies one lane at a time */
   bool diverges;
 } Census;
 
@@ -29,6 +34,12 @@ static void note_width(Census *census, Type type, bool sets_width) {
   if (type.kind == KIND_BOOL) return;
   if (type.bits < census->narrowest) census->narrowest = type.bits;
   if (sets_width && type.bits > census->widest) census->widest = type.bits;
+}
+
+static bool has_mask_from_data(const Plan *plan, const Statement *access) {
+  FOR_EACH(literal, conjuncts(access->guard))
+    if (depends(plan->varying, literal) && !threshold_of(literal, plan->loop->counter, plan->varying)) return true;
+  return false;
 }
 
 static void count_statement(const Plan *plan, const Statement *statement, Census *census) {
@@ -46,10 +57,15 @@ static void count_statement(const Plan *plan, const Statement *statement, Census
   Walk walk = plan_walk(plan, statement);
   if (walk.pattern == UNIFORM && statement->kind == LOAD) return;
   note_width(census, access_type(statement), true);
-  if (is_interleaved(statement, walk))
+  Indexing indexing;
+  Type type = with_lanes(access_type(statement), target.vector_bytes / access_bytes(statement));
+  if (walk.pattern == GATHERED && is_table_lookup(plan, statement, &indexing))
+    census->cost += 2 * table_registers(statement, &indexing);
+  else if (is_interleaved(statement, walk))
     census->cost += 3;
   else if (walk.pattern != CONTIGUOUS && walk.pattern != REVERSED)
-    census->lane_accesses++;
+    census->lane_accesses++, census->gathers += walk.pattern == GATHERED && statement->kind == LOAD;
+  census->has_slow_masks |= !target.has_masked_access(type) && has_mask_from_data(plan, statement);
 }
 
 static void count_data(const Plan *plan, Node *node, Map *seen, Census *census) {
@@ -61,6 +77,14 @@ static void count_data(const Plan *plan, Node *node, Map *seen, Census *census) 
   note_width(census, node->type, node->type.kind == KIND_FLOAT || node->type.bits <= 32);
   if (is_integer(node->type) && as_linear(modular_form(node), plan->loop->counter, plan->varying, &line)) return;
   for (int at = 0; at < node->count; at++) count_data(plan, node->operands[at], seen, census);
+}
+
+/* What has to be computed in vectors to find the lanes' addresses, or null. */
+static Node *data_in_address(const Plan *plan, const Statement *access) {
+  Indexing indexing;
+  if (!is_access(access) || plan_walk(plan, access).pattern != GATHERED) return NULL;
+  if (!is_table_lookup(plan, access, &indexing)) return access->address;
+  return convert(scalar_type(KIND_UNSIGNED, access_type(access).bits), indexing.index);
 }
 
 static Census take_census(const Plan *plan) {
@@ -77,8 +101,7 @@ static Census take_census(const Plan *plan) {
   FOR_EACH(statement, statements) {
     if (statement != plan->statement) count_statement(plan, statement, &census);
     FOR_EACH(operand, operands_of(statement))
-      if (operand != statement->address || !is_access(statement) || plan_walk(plan, statement).pattern == GATHERED)
-        count_data(plan, operand, &seen, &census);
+      count_data(plan, operand == statement->address ? data_in_address(plan, statement) : operand, &seen, &census);
   }
   FOR_EACH(role, plan->roles) {
     note_width(&census, role->carried->inside->type, role->kind != SELECTION || role->is_key);
@@ -92,7 +115,7 @@ static Census take_census(const Plan *plan) {
 static int choose_unrolling(const Plan *plan, const Census *census) {
   int chains = census->inner_carried + plan->roles.count, factor = census->inner_carried && !census->diverges ? 8 : 4;
   int cost = census->cost + census->lane_accesses * plan->narrow * 8;
-  if (target.favours_size || is_always_short(plan->loop)) return 1;
+  if (target.favours_size || is_always_short(plan->loop) || census->has_slow_masks) return 1;
   if (census->diverges) factor = target.vector_registers / 8;
   while (factor > 1 &&
          (factor * cost > STEP_BUDGET || (!census->diverges && factor * chains > target.vector_registers / 2)))
@@ -116,10 +139,11 @@ static void choose_lanes(Plan *plan, const Census *census) {
   plan->narrowest_bits = census->narrowest;
   plan->mostly_gathers =
       census->lane_accesses && census->cost <= STEP_BUDGET / 10 * census->lane_accesses && !has_loop(plan->loop->body);
+  plan->is_better_scalar = target.vector_bytes == SHORTEST_VECTOR_BITS / 8 && plan->mostly_gathers && census->gathers;
   plan->is_light = census->cost <= STEP_BUDGET / 4 && !census->lane_accesses;
   plan->mask_bits = census->widest;
 
-  plan->independence = check_dependences(plan->statement, plan->varying, &plan->updates, plan->wide);
+  plan->independence = check_dependences(plan->statement, plan->varying, &plan->serial, plan->wide);
   plan->wide = plan->independence.lanes;
   if (plan->wide < least)
     decline("one lane's access overlaps a nearby lane's store; write to another array, or load into a tile first");
@@ -156,6 +180,7 @@ Plan *plan_loop(const Statement *loop) {
   FOR_EACH(inner, plan->loop->body)
     if (inner->loop && folds_across(plan->loop, inner)) map_put(&plan->across, inner, inner);
   schedule(plan);
+
   Census census = take_census(plan);
   choose_lanes(plan, &census);
   plan->has_native_masks = has_native_masks(plan);

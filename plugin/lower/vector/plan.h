@@ -12,7 +12,8 @@ enum { MAX_INTERLEAVE = 8 };
 
 /* Accesses with one stride to neighbouring elements, such as the fields of a record. They are made together. */
 typedef struct {
-  Block members; /* by rising address */
+  Block members;  /* by rising address */
+  bool is_serial; /* instead: scatters and the loads that feed them, in the source's order, made lane after lane */
 } Group;
 
 typedef struct {
@@ -20,24 +21,25 @@ typedef struct {
   Loop *loop;
   Scope *varying, *scope;
   Roles roles;
-  Map groups;  /* access -> Group */
-  Map updates; /* store -> load: a read-modify-write through an index that may repeat, made lane by lane */
-  Map across;  /* the inner loops that fold across */
+  Map groups; /* access -> Group */
+  Map serial; /* the members of the serial group */
+  Map across; /* the inner loops that fold across */
   Independence independence;
   int narrow;    /* lanes in one register of the widest element */
   int wide;      /* lanes in a step of the main loop */
   int mask_bits; /* of masks that no access or comparison gives a width to */
   int narrowest_bits;
   bool has_native_masks;
-  bool has_short_tails; /* a tail of a few lanes takes a shorter vector */
-  bool mostly_gathers;  /* a step costs as much as its lanes would one by one, however few are live */
-  bool is_light;        /* memory rather than arithmetic would limit it */
+  bool has_short_tails;  /* a tail of a few lanes takes a shorter vector */
+  bool mostly_gathers;   /* a step costs as much as its lanes would one by one, however few are live */
+  bool is_better_scalar; /* its vectors are too short to repay gathering them and testing the indices */
+  bool is_light;         /* memory rather than arithmetic would limit it */
 } Plan;
 
 /* Declines if the loop cannot run in vectors. */
 Plan *plan_loop(const Statement *loop);
 
-/* schedule.c: finds groups and updates, and orders the body as the vector code will run it. */
+/* schedule.c: finds groups, and orders the body as the vector code will run it. */
 void schedule(Plan *plan);
 
 /* driver.c: emits the vector loops, their tests, and as their fallback `scalar`, which has the same bounds. */

@@ -3,19 +3,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lower/vector/plan.h"
+#include "lower/vector/indexing.h"
 
 static const char *pattern_name(const Plan *plan, const Statement *access) {
   Walk walk = plan_walk(plan, access);
   const Group *group = map_get(&plan->groups, access);
   if (is_interleaved(access, walk) && group && group->members.count > 1) return "interleaved";
-  if (!is_interleaved(access, walk) && group && group->members.count * access_bytes(access) >= 16) return "transposed";
+  if (walk.pattern != GATHERED && walk.pattern != UNIFORM && !is_interleaved(access, walk) && group &&
+      group->members.count * access_bytes(access) >= 16)
+    return "transposed";
   switch (walk.pattern) {
   case UNIFORM: return "uniform";
   case CONTIGUOUS: return "contiguous";
   case REVERSED: return "reversed";
   case RUNTIME_STRIDED: return "run-time stride";
-  case GATHERED: return access->kind == LOAD ? "gather" : "scatter";
+  case GATHERED:
+    return access->kind == STORE                           ? "scatter"
+           : is_table_lookup(plan, access, &(Indexing){0}) ? "gather from registers"
+                                                           : "gather";
   default: break;
   }
   int64_t stride = walk.stride->value, bytes = access_bytes(access);
@@ -59,6 +64,7 @@ static const char *shape_name(const Plan *plan, const Statement *access, const S
 
 static const char *loop_remark(const Plan *plan) {
   static const char *const role_names[] = {"reduction", "scan", "recurrence", "selection"};
+  if (plan->is_better_scalar) return "one lane at a time, which gathers faster than 16-byte vectors do";
   const char *remark = arena_format("vectorised, %d lanes", plan->wide);
   for (RoleKind kind = REDUCTION; kind <= SELECTION; kind++) {
     bool is_present = false;

@@ -1,5 +1,5 @@
 /* The vector code keeps the source's order but for three things: a group is loaded at its first member and stored at
-   its last, an update loads where it stores, and what a scan folds is loaded before the scan's value is used.
+   its last, the serial group is made at its last, and what a scan folds is loaded before the scan's value is used.
    The dependence check sees the new order and so covers every swap. */
 #include <stdlib.h>
 
@@ -11,61 +11,79 @@ enum { MAX_GROUP = 64 };
 
 static bool can_share_group(const Plan *plan, const Loop *loop, const Statement *leader, const Statement *access) {
   if (access->kind != leader->kind || !same_type(access_type(access), access_type(leader))) return false;
-  if (base_of(access->address) != base_of(leader->address) || map_get(&plan->groups, access) ||
-      map_get(&plan->updates, access))
-    return false;
+  if (base_of(access->address) != base_of(leader->address) || map_get(&plan->groups, access)) return false;
   return access->kind == STORE || access->guard == leader->guard || access->guard->newest <= loop->counter->id;
 }
 
 /* The most elements that one group may span. */
 static int group_span(const Statement *access, Walk walk) {
-  if (is_interleaved(access, walk)) return (int)(walk.stride->value / access_bytes(access));
-  bool is_long = walk.pattern == RUNTIME_STRIDED ||
-                 (walk.pattern == STRIDED && llabs(walk.stride->value) > MAX_INTERLEAVE * access_bytes(access));
-  return is_long && access->kind == LOAD ? MAX_GROUP : 0;
+  if (is_interleaved(access, walk)) return (int)(llabs(walk.stride->value) / access_bytes(access));
+  return walk.pattern >= STRIDED && access->kind == LOAD && access_type(access).kind != KIND_POINTER ? MAX_GROUP : 0;
 }
 
-static void form_group(Plan *plan, const Loop *loop, int first) {
-  Statement *leader = loop->body.items[first], *slots[2 * MAX_GROUP] = {0};
-  int span = group_span(leader, plan_walk(plan, leader)), bytes = access_bytes(leader), lowest = 0, highest = 0;
-  if (span == 0) return;
-  for (int at = first; at < loop->body.count; at++) {
-    Statement *access = loop->body.items[at];
-    if (!can_share_group(plan, loop, leader, access)) continue;
-    Node *gap = distance(leader->address, access->address);
-    if (!is_constant(gap) || gap->value % bytes) continue;
-    int64_t slot = gap->value / bytes;
-    if (slot <= highest - span || slot >= lowest + span || slots[MAX_GROUP + slot]) continue;
-    slots[MAX_GROUP + slot] = access;
-    lowest = slot < lowest ? (int)slot : lowest;
-    highest = slot > highest ? (int)slot : highest;
-  }
-  Group *group = NEW(Group);
-  for (int slot = lowest; slot <= highest; slot++) {
-    if (!slots[MAX_GROUP + slot]) continue;
-    PUSH(group->members, slots[MAX_GROUP + slot]);
-    map_put(&plan->groups, slots[MAX_GROUP + slot], group);
+/* Keeps the members by rising address. */
+static void join_group(Plan *plan, Group *group, Statement *access) {
+  PUSH(group->members, access);
+  map_put(&plan->groups, access, group);
+  for (Statement **place = group->members.items + group->members.count - 1;
+       place > group->members.items && distance(place[-1]->address, access->address)->value < 0; place--) {
+    place[0] = place[-1];
+    place[-1] = access;
   }
 }
 
-static bool is_used_only_by(const Plan *plan, const Statement *load, const Statement *store) {
-  Scope *scope = scope_of_variable(load->result);
-  FOR_EACH(statement, plan->loop->body)
-    if (statement != store && statement_depends(scope, statement)) return false;
-  FOR_EACH(carried, plan->loop->carried)
-    if (depends(scope, carried->next)) return false;
+/* Only loads under one guard may share a slot. */
+static bool has_room(const Group *group, const Statement *access, int64_t span_bytes) {
+  FOR_EACH(member, group->members) {
+    Node *gap = distance(member->address, access->address);
+    if (!is_constant(gap) || gap->value % access_bytes(access) || !is_between(gap, 1 - span_bytes, span_bytes - 1))
+      return false;
+    if (gap->value == 0 && (access->kind == STORE || access->guard != member->guard)) return false;
+  }
   return true;
 }
 
-static void find_updates(Plan *plan) {
-  FOR_EACH(store, plan->loop->body) {
-    if (store->kind != STORE) continue;
-    Pattern pattern = plan_walk(plan, store).pattern;
-    if (pattern != GATHERED && pattern != UNIFORM) continue;
-    FOR_EACH(load, plan->loop->body)
-      if (load->kind == LOAD && load->order < store->order && same_type(access_type(load), access_type(store)) &&
-          same_address(load->address, store->address) && is_used_only_by(plan, load, store))
-        map_put(&plan->updates, store, load);
+static void form_group(Plan *plan, const Loop *loop, int first) {
+  Statement *leader = loop->body.items[first];
+  int span = group_span(leader, plan_walk(plan, leader));
+  Group *group = NEW(Group);
+  for (int at = first; at < loop->body.count && span; at++) {
+    Statement *access = loop->body.items[at];
+    if (can_share_group(plan, loop, leader, access) && has_room(group, access, (int64_t)span * access_bytes(leader)))
+      join_group(plan, group, access);
+  }
+}
+
+static bool is_scattered(const Plan *plan, const Statement *statement) {
+  return is_access(statement) &&
+         (plan_walk(plan, statement).pattern == GATHERED || plan_walk(plan, statement).pattern == UNIFORM);
+}
+
+/* Whether a load reads what a serial store writes, and gives its value only to such stores. */
+static bool feeds_only_scatters(const Plan *plan, const Statement *load) {
+  Scope *scope = scope_of_variable(load->result);
+  bool is_updated = false;
+  FOR_EACH(statement, plan->loop->body) {
+    bool is_scatter = statement->kind == STORE && map_get(&plan->serial, statement);
+    if (is_scatter ? depends(scope, statement->address) : statement_depends(scope, statement)) return false;
+    is_updated |= is_scatter && base_of(statement->address) == base_of(load->address);
+  }
+  FOR_EACH(carried, plan->loop->carried)
+    if (depends(scope, carried->next)) return false;
+  return is_updated;
+}
+
+static void form_serial_group(Plan *plan) {
+  Group *group = NEW(Group);
+  group->is_serial = true;
+  FOR_EACH(store, plan->loop->body)
+    if (store->kind == STORE && is_scattered(plan, store)) map_put(&plan->serial, store, store);
+  FOR_EACH(access, plan->serial.count ? plan->loop->body : (Block){0})
+    if (is_scattered(plan, access) && (access->kind == STORE || feeds_only_scatters(plan, access)))
+      PUSH(group->members, access);
+  FOR_EACH(member, group->members) {
+    map_put(&plan->serial, member, member);
+    if (group->members.count > 1) map_put(&plan->groups, member, group);
   }
 }
 
@@ -97,25 +115,17 @@ static void place(Scheduler *scheduler, Statement *statement) {
   if (map_get(&scheduler->visited, statement)) return;
   const Group *group = map_get(&scheduler->plan->groups, statement);
   Block together = group ? group->members : block_of(statement);
-  Statement *load = map_get(&scheduler->plan->updates, statement);
-  if (load) {
-    together = block_of(load);
-    PUSH(together, statement);
-  }
   FOR_EACH(member, together) map_put(&scheduler->visited, member, member);
   FOR_EACH(member, all_statements(together))
     FOR_EACH(operand, operands_of(member)) place_inputs_of(scheduler, operand);
   FOR_EACH(member, together) PUSH(scheduler->order, member);
 }
 
-static bool waits_for_later_store(const Plan *plan, const Statement *statement, Block body) {
+static bool waits_for_later_store(const Plan *plan, const Statement *statement) {
   const Group *group = map_get(&plan->groups, statement);
-  if (statement->kind == STORE && group)
+  if (group && (statement->kind == STORE || group->is_serial))
     FOR_EACH(member, group->members)
       if (member->order > statement->order) return true;
-  if (statement->kind == LOAD && plan->updates.count)
-    FOR_EACH(store, body)
-      if (map_get(&plan->updates, store) == statement) return true;
   return false;
 }
 
@@ -133,13 +143,13 @@ static void schedule_body(Plan *plan, Loop *loop) {
     if (loop == plan->loop && (role->kind == SCAN || role->kind == RECURRENCE))
       map_put(&scheduler.roles, role->carried->inside, role);
   FOR_EACH(statement, loop->body)
-    if (!waits_for_later_store(plan, statement, loop->body)) place(&scheduler, statement);
+    if (!waits_for_later_store(plan, statement)) place(&scheduler, statement);
   loop->body = scheduler.order;
 }
 
 void schedule(Plan *plan) {
   int order = 0;
   FOR_EACH(access, all_accesses(plan->loop->body)) access->order = order++;
-  find_updates(plan);
+  form_serial_group(plan);
   schedule_body(plan, plan->loop);
 }

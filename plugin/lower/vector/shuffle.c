@@ -38,7 +38,7 @@ Node *permute(Node *first, Node *second, const int *wanted) {
   return make(OP_PERMUTE, first->type, 3, (Node *[]){first, second, make(OP_BUILD, selector_type, lanes, selector)});
 }
 
-/* Without two-source permutes, blending is far cheaper: if no two wanted elements share a lane, they are first
+/* Blending is cheaper than a two-source permute: if no two wanted elements share a lane, they are first
    blended where they stand and then moved by one permute. */
 static bool stand_in_distinct_lanes(const int *wanted, int lanes, int *standing) {
   for (int lane = 0; lane < lanes; lane++) standing[lane] = -1;
@@ -72,9 +72,19 @@ static Node *merge_sources(Lanes sources, const int *wanted) {
   return !merged ? sources.items[0] : merges ? merged : permute(merged, merged, place);
 }
 
+static int sources_used(const int *wanted, int lanes) {
+  int count = 0;
+  for (int lane = 0; lane < lanes; lane++) {
+    int first = 0;
+    while (first < lane && (wanted[first] < 0 || wanted[first] / lanes != wanted[lane] / lanes)) first++;
+    count += first == lane && wanted[lane] >= 0;
+  }
+  return count;
+}
+
 Node *pick(Lanes sources, const int *wanted) {
   int lanes = part_type(sources).lanes, standing[MAX_REGISTER_LANES], moves[MAX_REGISTER_LANES];
-  if (target.vector_bytes != 32 || sources.count < 3 || !stand_in_distinct_lanes(wanted, lanes, standing))
+  if (target.vector_bytes < 32 || sources_used(wanted, lanes) < 3 || !stand_in_distinct_lanes(wanted, lanes, standing))
     return merge_sources(sources, wanted);
   for (int lane = 0; lane < lanes; lane++) moves[lane] = wanted[lane] < 0 ? lane : wanted[lane] % lanes;
   Node *blended = merge_sources(sources, standing);
@@ -92,6 +102,13 @@ Lanes regroup(Lanes value, int lanes_per_part) {
   for (int at = 0; at < value.count; at += 2)
     PUSH(result, make(OP_BUILD, with_lanes(type, 2 * type.lanes), 2, value.items + at));
   return regroup(result, lanes_per_part);
+}
+
+/* Whether integers go to the other width in one instruction for each register of the wider ones. */
+static bool resizes_directly(Lanes value, Type scalar) {
+  int lanes = register_type(scalar, lane_count(value)).lanes, bits = part_type(value).bits;
+  if (!is_integer(part_type(value)) || !is_integer(scalar) || target.vector_bytes < 32) return false;
+  return scalar.bits > bits ? lanes * bits >= 128 : value.count == 1 && target.has_mask_registers;
 }
 
 /* To a type of the same, half or twice the width. */
@@ -114,20 +131,26 @@ static Lanes convert_one_step(Lanes value, Type scalar) {
   return regroup(result, to.lanes);
 }
 
+/* The type that a conversion passes through, or `to` if it takes one step. */
+static Type halfway(Type from, Type to) {
+  Type integer = scalar_type(KIND_SIGNED, 32);
+  if (from.kind == KIND_FLOAT && from.bits == 16) return with_bits(from, 32);
+  if (from.kind == KIND_FLOAT) return to.kind != KIND_FLOAT && to.bits < 32 ? integer : to;
+  if (to.kind == KIND_FLOAT) return from.bits < 32 ? integer : to.bits == 16 ? with_bits(to, from.bits) : to;
+  return to.bits > 2 * from.bits   ? with_bits(from, 2 * from.bits)
+         : 2 * to.bits < from.bits ? with_bits(from, from.bits / 2)
+                                   : to;
+}
+
 Lanes convert_lanes(Lanes value, Type scalar) {
-  Type from = element_type(part_type(value)), to = element_type(register_type(scalar, 1)), next = to;
+  Type from = element_type(part_type(value)), to = element_type(register_type(scalar, 1)), next = halfway(from, to);
   if (same_type(from, to)) return value;
-  if (from.kind == KIND_FLOAT && to.kind == KIND_FLOAT) {
-    if (from.bits == 16) next = with_bits(to, 32);
-  } else if (from.kind == KIND_FLOAT) {
-    next = from.bits == 16 ? with_bits(from, 32) : to.bits < 32 ? scalar_type(KIND_SIGNED, 32) : to;
-  } else if (to.kind == KIND_FLOAT) {
-    if (from.bits < 32) next = scalar_type(from.bits == 16 ? KIND_SIGNED : from.kind, 2 * from.bits);
-    if (from.bits >= 32 && to.bits == 16) next = with_bits(to, from.bits);
-  } else if (to.bits > 2 * from.bits || 2 * to.bits < from.bits) {
-    next = with_bits(from, to.bits > from.bits ? 2 * from.bits : from.bits / 2);
-  }
-  return convert_lanes(convert_one_step(value, next), to);
+  if (!resizes_directly(value, to))
+    return same_type(next, to) ? convert_one_step(value, to) : convert_lanes(convert_lanes(value, next), to);
+  Lanes result = {0};
+  Type type = register_type(to, lane_count(value));
+  FOR_EACH(part, regroup(value, type.lanes)) PUSH(result, convert(type, part));
+  return result;
 }
 
 Lanes mask_to_integers(Lanes mask) {
@@ -139,6 +162,24 @@ Lanes mask_to_integers(Lanes mask) {
 
 Node *integers_to_mask(Node *integers) { return less(integers, constant(integers->type, 0)); }
 
+/* In mask registers, which have one bit a lane whatever the elements. */
+static Lanes regroup_mask(Lanes mask, Type to) {
+  Lanes result = {0};
+  int lanes = part_type(mask).lanes;
+  if (lanes == to.lanes) return mask;
+  Type pair = with_lanes(with_bits(to, part_type(mask).bits / 2), 2 * lanes);
+  for (int at = 0; lanes < to.lanes && at < mask.count; at += 2)
+    PUSH(result,
+         intern(&(Node){
+             .op = OP_BUILD, .type = pair.lanes == to.lanes ? to : pair, .count = 2, .operands = mask.items + at}));
+  for (int first = 0; lanes > to.lanes && first < lane_count(mask); first += to.lanes)
+    PUSH(
+        result,
+        intern(&(Node){
+            .op = OP_EXTRACT, .type = to, .value = first % lanes, .count = 1, .operands = mask.items + first / lanes}));
+  return regroup_mask(result, to);
+}
+
 Lanes resize_mask(Lanes mask, int bits) {
   Type from = part_type(mask), to = register_type(scalar_type(KIND_BOOL, bits), lane_count(mask));
   Lanes result = {0};
@@ -147,6 +188,7 @@ Lanes resize_mask(Lanes mask, int bits) {
     FOR_EACH(part, mask) PUSH(result, bitcast(to, part));
     return result;
   }
+  if (target.has_mask_registers && from.lanes >= 8 && to.lanes >= 8) return regroup_mask(mask, to);
   FOR_EACH(part, convert_lanes(mask_to_integers(mask), scalar_type(KIND_SIGNED, bits)))
     PUSH(result, integers_to_mask(part));
   return result;

@@ -2,7 +2,7 @@
 #ifndef TROWEL_LOWER_VECTOR_STEP_H
 #define TROWEL_LOWER_VECTOR_STEP_H
 
-#include "lower/vector/plan.h"
+#include "lower/vector/indexing.h"
 #include "lower/vector/shuffle.h"
 
 typedef struct {
@@ -11,6 +11,7 @@ typedef struct {
   Node *first;         /* the counter of lane 0, which is always live */
   Node *limit;         /* lanes from here on are off; null if all are live */
   Node *facts;         /* scalar conditions that hold in every lane */
+  Node *excluded;      /* null, or a conjunction that holds in no lane */
   Node *enclosing;     /* the scalar condition under which a lane runs the inner loop being emitted */
   const Map *streamed; /* null, or the stores that bypass the cache where `streams` holds */
   Node *streams;
@@ -21,6 +22,8 @@ typedef struct {
   Map masks[4];     /* the same for conditions, by element width */
   Map spills;       /* scalar node -> the scratch that holds its lanes */
   Map unchanged;    /* a load's result -> the load, if it read whole vectors and nothing has been stored since */
+  Map pieces[2];    /* a load's result -> its Lanes in parts that fill a register at two and at four times the width */
+  Map fields;       /* a load's result -> its Field, if it came from records */
   Map lazy;         /* scalar node -> the Role whose scan or recurrence gives its value */
   Map zeroed;       /* a varying load's result -> its guard, outside which its lanes are zero */
   Lanes *state;     /* see carried.c */
@@ -34,15 +37,37 @@ typedef struct {
 /* value.c */
 Node *uniform_value(Step *step, Node *node);
 Lanes vector_of(Step *step, Node *node);
-Lanes mask_of(Step *step, Node *condition, int bits);
+Lanes remember(Map *map, const Node *node, Lanes value);
 void set_value(Step *step, Node *node, Lanes value);
 bool is_varying(const Step *step, const Node *node);
+
+/* The load, if the node only replaces its off lanes by the zeros that they have anyway. Else the node. */
+Node *without_zeroing(const Step *step, Node *node);
 
 /* A value or, for a condition, its mask at the plan's width. */
 Lanes lanes_of(Step *step, Node *node);
 Lanes map_parts(Op op, Lanes left, Lanes right);
 Lanes select_lanes(Lanes mask, Lanes yes, Lanes no);
 
+/* conversion.c */
+Lanes converted(Step *step, Node *node);
+
+/* mask.c: the condition, simplified by what is known of the step. */
+Node *condition_in(const Step *step, Node *condition);
+Lanes mask_of(Step *step, Node *condition, int bits);
+
+/* A condition as bounds on the counter, each null if there is none, and whatever else it asks. */
+typedef struct {
+  Node *low, *high, *rest;
+} Span;
+
+Span live_span(Step *step, Node *condition);
+
+/* How many of the step's lanes lie before a threshold; a mask of the first `count` of so many lanes. */
+Node *lanes_before(const Step *step, Node *threshold);
+Lanes first_lanes(Node *count, int bits, int lanes);
+
+Guard split_guard(Step *step, Node *condition);
 Guard guard_of(Step *step, const Statement *statement);
 static inline bool is_full(const Step *step, Guard guard) { return is_true(guard.per_lane) && !step->limit; }
 
@@ -66,10 +91,20 @@ Loop *lane_by_lane(Step *step, Node *guard, int first, int count);
 Node *element_at(Loop *loop, Node *memory, Type scalar);
 
 void widen_call(Step *step, const Statement *call);
-void widen_update(Step *step, const Statement *load, const Statement *store);
+/* lookup.c */
+Lanes look_up_in_table(Step *step, const Statement *load, Guard guard, const Indexing *indexing);
+
+/* The elements at the unsigned `offsets` from the address. None is past `last`, which is under two registers away. */
+Node *look_up_in_window(Step *step, const Statement *load, Node *guard, Node *address, Node *last, Node *offsets);
+
+/* serial.c */
+void widen_serial(Step *step, Block accesses);
 
 /* gather.c */
 Lanes gather(Step *step, const Statement *load, Guard guard);
+
+/* False for a gather that has something faster than one scalar load for each lane. */
+bool loads_lane_by_lane(Step *step, const Statement *load);
 
 /* An access one lane at a time, for the lanes of one register. */
 Node *gather_part(Step *step, const Statement *load, Guard guard, int first, Type type);

@@ -5,11 +5,13 @@
 
 enum { STREAM_AHEAD_BYTES = 8192 };
 
+static bool rises_densely(const Statement *access, Walk walk) {
+  return walk.pattern == CONTIGUOUS || (is_interleaved(access, walk) && walk.stride->value > 0);
+}
+
 static bool may_stream(const Plan *plan, const Statement *store, Node *facts, const Surroundings *surroundings) {
   Walk walk = plan_walk(plan, store);
-  if (tile_of(store->address) || (walk.pattern != CONTIGUOUS && !is_interleaved(store, walk)) ||
-      depends(plan->scope, walk.origin))
-    return false;
+  if (tile_of(store->address) || !rises_densely(store, walk) || depends(plan->scope, walk.origin)) return false;
   if (map_get(surroundings->loaded, base_of(store->address))) return false;
   if (is_between(difference(plan->loop->end, plan->loop->begin), INT64_MIN, 4 * CACHE_LINE / walk.stride->value - 1))
     return false;
@@ -37,8 +39,8 @@ static void prefetch_loads(Step *step) {
   Map streams_seen = {0};
   FOR_EACH(load, plan->loop->body) {
     Walk walk = load->kind == LOAD ? plan_walk(plan, load) : (Walk){GATHERED};
-    if ((walk.pattern != CONTIGUOUS && !is_interleaved(load, walk)) || depends(plan->scope, walk.origin)) continue;
-    Node *stream = canonical(plus(to_index(load->address), -form_of(to_index(load->address))->constant));
+    if (!rises_densely(load, walk) || depends(plan->scope, walk.origin)) continue;
+    Node *stream = form_node(&(Form){form_of(to_index(load->address))->terms});
     if (tile_of(load->address) || map_get(&streams_seen, stream)) continue;
     map_put(&streams_seen, stream, load);
     Statement hint = {PREFETCH, .is_streaming = true, .guard = truth(true),

@@ -1,6 +1,6 @@
 /* Expressions: each scalar node becomes one value, registers of values, or masks. */
 #include "ir/attempt.h"
-#include "ir/logic.h"
+
 #include "ir/target.h"
 #include "lower/vector/step.h"
 
@@ -8,14 +8,12 @@ bool is_varying(const Step *step, const Node *node) { return depends(step->plan-
 
 Node *uniform_value(Step *step, Node *node) { return rewrite(&step->uniform, node); }
 
-static Lanes remember(Map *map, const Node *node, Lanes value) {
+Lanes remember(Map *map, const Node *node, Lanes value) {
   Lanes *kept = NEW(Lanes);
   *kept = value;
   map_put(map, node, kept);
   return value;
 }
-
-static Map *masks_at(Step *step, int bits) { return &step->masks[__builtin_ctz(bits / 8)]; }
 
 void set_value(Step *step, Node *node, Lanes value) { remember(&step->values, node, value); }
 
@@ -32,81 +30,6 @@ Lanes select_lanes(Lanes mask, Lanes yes, Lanes no) {
     PUSH(result, a->type.kind == KIND_BOOL ? either(both(on, a), both(negation(on), b)) : choose(on, a, b));
   }
   return result;
-}
-
-static Lanes uniform_mask(Step *step, Node *condition, int bits) {
-  Type type = register_type(scalar_type(KIND_BOOL, bits), step->lanes);
-  Lanes mask = {0};
-  for (int lane = 0; lane < step->lanes; lane += type.lanes) PUSH(mask, make(OP_SPLAT, type, 1, &condition));
-  return mask;
-}
-
-/* The lanes before a threshold. Bytes count from -64, so that 128 lanes fit. */
-static Lanes prefix_mask(Step *step, Node *threshold, int bits) {
-  Type type = scalar_type(KIND_SIGNED, bits);
-  Node *counter = step->plan->loop->counter;
-  if (bits >= 32 && is_between(counter, 0, INT32_MAX - step->lanes) && threshold != step->limit) {
-    Node *bound = minimum(maximum(threshold, index_constant(0)), index_constant(INT32_MAX));
-    Lanes positions =
-        map_parts(OP_ADD, broadcast(convert(type, step->first), step->lanes), series(type, step->lanes, 0));
-    return map_parts(OP_LESS, positions, broadcast(convert(type, bound), step->lanes));
-  }
-  int bias = bits == 8 ? -64 : 0;
-  Node *ahead = threshold == step->limit ? threshold : maximum(threshold, step->first);
-  Node *count = minimum(subtract(ahead, step->first), index_constant(step->lanes));
-  return map_parts(OP_LESS, series(type, step->lanes, bias), broadcast(convert(type, plus(count, bias)), step->lanes));
-}
-
-static Lanes compute_mask(Step *step, Node *condition, int bits) {
-  condition = condition_given(condition, step->facts);
-  if (!is_varying(step, condition)) return uniform_mask(step, uniform_value(step, condition), bits);
-  Node **operands = condition->operands;
-  Lanes mask = {0};
-  switch (condition->op) {
-  case OP_WHOLE: return mask_of(step, operands[0], bits);
-  case OP_VARIABLE: return resize_mask(*(Lanes *)map_get(&step->values, condition), bits);
-  case OP_AND:
-  case OP_OR: return map_parts(condition->op, mask_of(step, operands[0], bits), mask_of(step, operands[1], bits));
-  case OP_NOT:
-    FOR_EACH(part, mask_of(step, operands[0], bits)) PUSH(mask, negation(part));
-    return mask;
-  default: break;
-  }
-  Node *threshold = threshold_of(condition, step->plan->loop->counter, step->plan->varying);
-  if (threshold) return prefix_mask(step, uniform_value(step, threshold), bits);
-  return resize_mask(map_parts(condition->op, vector_of(step, operands[0]), vector_of(step, operands[1])), bits);
-}
-
-Lanes mask_of(Step *step, Node *condition, int bits) {
-  const Lanes *known = map_get(masks_at(step, bits), condition);
-  return known ? *known : remember(masks_at(step, bits), condition, compute_mask(step, condition, bits));
-}
-
-Lanes live_mask(Step *step, Node *condition, int bits) {
-  Lanes mask = mask_of(step, condition, bits);
-  return step->limit ? map_parts(OP_AND, prefix_mask(step, step->limit, bits), mask) : mask;
-}
-
-Node *any_lane(Lanes mask) {
-  Node *merged = NULL;
-  FOR_EACH(part, mask) merged = merged ? either(merged, part) : part;
-  return unary(OP_ANY, merged);
-}
-
-Guard guard_of(Step *step, const Statement *statement) {
-  Guard guard = {truth(true), truth(true)};
-  FOR_EACH(conjunct, conjuncts(condition_given(both(step->enclosing, statement->guard), step->facts))) {
-    if (is_varying(step, conjunct))
-      guard.per_lane = both(guard.per_lane, conjunct);
-    else
-      guard.whole = both(guard.whole, uniform_value(step, conjunct));
-  }
-  return guard;
-}
-
-Node *any_passes(Step *step, Guard guard) {
-  return is_true(guard.per_lane) ? guard.whole
-                                 : both(guard.whole, any_lane(live_mask(step, guard.per_lane, step->plan->mask_bits)));
 }
 
 /* An operation that the target has no vector instruction for, and the compiler would not expand. */
@@ -145,28 +68,38 @@ static Lanes linear_value(Step *step, Type type, Linear line) {
   return map_parts(OP_ADD, broadcast(convert(type, start), step->lanes), offsets);
 }
 
-static Lanes converted(Step *step, Node *node) {
-  Node *operand = node->operands[0];
-  if (operand->type.kind == KIND_BOOL) {
-    Type type = scalar_type(KIND_SIGNED, node->type.bits);
-    return convert_lanes(select_lanes(mask_of(step, operand, type.bits), broadcast(constant(type, 1), step->lanes),
-                                      broadcast(constant(type, 0), step->lanes)),
-                         node->type);
+Node *without_zeroing(const Step *step, Node *node) {
+  for (int side = 1; side <= 2 && node->op == OP_SELECT; side++) {
+    Node *guard = map_get(&step->zeroed, node->operands[side]), *condition = node->operands[0];
+    if (guard && is_value(node->operands[3 - side], 0) && guard == (side == 1 ? condition : negation(condition)))
+      return node->operands[side];
   }
-  Lanes value = vector_of(step, operand);
-  /* Only signed integers convert to floats in one instruction everywhere. */
-  Type as_signed = with_kind(operand->type, KIND_SIGNED);
-  if (node->type.kind == KIND_FLOAT && operand->type.kind == KIND_UNSIGNED && fits(operand, as_signed))
-    value = convert_lanes(value, as_signed);
-  return convert_lanes(value, node->type);
+  return node;
+}
+
+static bool compares(const Node *literal, const Node *first, const Node *second) {
+  return literal->op == OP_LESS && first->type.kind == KIND_FLOAT &&
+         ((literal->operands[0] == first && literal->operands[1] == second) ||
+          (literal->operands[0] == second && literal->operands[1] == first));
+}
+
+/* a < b || other ? a : b holds a minimum or maximum, which is one instruction. No lanes for any other select. */
+static Lanes extreme_unless(Step *step, Node *condition, Node *yes, Node *no) {
+  for (int side = 0; side < 2 && condition->op == OP_OR; side++)
+    if (compares(condition->operands[side], yes, no))
+      return select_lanes(mask_of(step, condition->operands[!side], yes->type.bits), vector_of(step, yes),
+                          vector_of(step, choose(condition->operands[side], yes, no)));
+  return (Lanes){0};
 }
 
 static Lanes selected(Step *step, Node *node) {
-  Node *condition = condition_given(node->operands[0], step->facts);
+  Node *condition = condition_in(step, node->operands[0]);
   if (is_constant(condition)) return vector_of(step, node->operands[is_true(condition) ? 1 : 2]);
-  if (is_value(node->operands[2], 0) && map_get(&step->zeroed, node->operands[1]) == node->operands[0])
-    return vector_of(step, node->operands[1]);
-  Lanes yes = vector_of(step, node->operands[1]), no = vector_of(step, node->operands[2]), result = {0};
+  if (without_zeroing(step, node) != node) return vector_of(step, without_zeroing(step, node));
+  Lanes result = extreme_unless(step, condition, node->operands[1], node->operands[2]);
+  if (!result.count) result = extreme_unless(step, negation(condition), node->operands[2], node->operands[1]);
+  if (result.count) return result;
+  Lanes yes = vector_of(step, node->operands[1]), no = vector_of(step, node->operands[2]);
   if (is_varying(step, condition)) return select_lanes(mask_of(step, condition, node->type.bits), yes, no);
   for (int at = 0; at < yes.count; at++)
     PUSH(result, choose(uniform_value(step, condition), yes.items[at], no.items[at]));
@@ -190,6 +123,22 @@ static Lanes multiplied(Step *step, Node *node) {
   return map_parts(OP_WIDE_PRODUCT, vector_of(step, node->operands[0]), vector_of(step, node->operands[1]));
 }
 
+/* Vector units divide no integers. Half a unit further from zero, a 32-bit quotient is far enough from any whole number
+   that no rounding of doubles crosses one. */
+static Lanes divided(Step *step, Node *node) {
+  Node *dividend = node->operands[0], *divisor = node->operands[1];
+  if (!is_integer(node->type) || node->type.bits > 32 || is_constant(divisor)) return elementwise(step, node);
+  if (node->op == OP_REMAINDER)
+    return vector_of(step, subtract(dividend, multiply(binary(OP_DIVIDE, dividend, divisor), divisor)));
+  Type real = scalar_type(KIND_FLOAT, 64), whole = scalar_type(KIND_SIGNED, 32);
+  Node *half = constant(real, 0x3fe0000000000000), *one = constant(real, 0x3ff0000000000000);
+  Node *top = convert(real, dividend), *bottom = convert(real, divisor);
+  top = add(top, is_nonnegative(dividend) ? half : binary(OP_COPYSIGN, half, top));
+  Node *quotient =
+      is_varying(step, divisor) ? binary(OP_DIVIDE, top, bottom) : multiply(top, binary(OP_DIVIDE, one, bottom));
+  return vector_of(step, convert(node->type, convert(fits(dividend, whole) ? whole : node->type, quotient)));
+}
+
 static Lanes compute_value(Step *step, Node *node) {
   Linear line;
   Lanes result = {0};
@@ -199,6 +148,8 @@ static Lanes compute_value(Step *step, Node *node) {
   switch (node->op) {
   case OP_VARIABLE: decline("a value is needed before the lane that makes it has run; load it earlier in the body");
   case OP_MULTIPLY: return multiplied(step, node);
+  case OP_DIVIDE:
+  case OP_REMAINDER: return divided(step, node);
   case OP_TERM: return vector_of(step, node->operands[0]);
   case OP_SCALE: return scaled(step, node);
   case OP_CONVERT: return converted(step, node);

@@ -49,7 +49,7 @@ KERNEL(reverse_in_place) {
 }
 GIVES(reverse_in_place, "x: 103 102 102 103", .length = 4);
 
-// expect: overlap tested at run time
+// expect: load: gather
 KERNEL(gather_in_place) {
   tl_each(i, length) x[i] = x[idx[i]];
 }
