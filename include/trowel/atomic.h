@@ -87,7 +87,6 @@ static inline bool trowel_swap(volatile void *word, void *expected, uint64_t des
     a##_result = tl_bitcast(a##_type, a##_old);                                                                 \
   })
 
-#define TROWEL_IS_INTEGER(type) (TROWEL_SUBSETS(type) == 0)
 #define TROWEL_OPERAND_WORD(a) tl_bitcast(a##_word, a##_value)
 
 /* Retries until the swap succeeds. The statement sees the element and the operand as a_seen and a_term. */

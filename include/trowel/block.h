@@ -4,7 +4,6 @@
 #define TROWEL_BLOCK_H
 
 #include "index.h"
-#include "shape.h"
 #include "view.h"
 
 #ifdef TROWEL_BLAME_CALLER

@@ -9,7 +9,7 @@
 #ifndef TROWEL_COMBINE_H
 #define TROWEL_COMBINE_H
 
-#include "tile_reduce.h"
+#include "tile_scan.h"
 
 #ifdef TROWEL_BLAME_CALLER
 #pragma GCC system_header

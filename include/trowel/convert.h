@@ -24,6 +24,7 @@
   (TROWEL_IS(type, tl_e4m3) * 0x1 + TROWEL_IS(type, tl_e5m2) * 0x2 + TROWEL_IS(type, tl_f16) * 0x7 +   \
    TROWEL_IS(type, tl_bf16) * 0x1b + TROWEL_IS(type, tl_e8m0) * 0x10 + TROWEL_IS(type, float) * 0x3f + \
    TROWEL_IS(type, double) * 0x7f + TROWEL_IS(type, long double) * 0xff)
+#define TROWEL_IS_INTEGER(type) (TROWEL_SUBSETS(type) == 0)
 #define TROWEL_NARROWS(to, from) (TROWEL_SUBSETS(to) != 0 && (TROWEL_SUBSETS(from) & ~TROWEL_SUBSETS(to)) != 0)
 
 /* The ends of an arithmetic type: the infinities, for a floating one. */

@@ -2,7 +2,8 @@
 #ifndef TROWEL_HISTOGRAM_H
 #define TROWEL_HISTOGRAM_H
 
-#include "tile_reduce.h"
+#include "reduce.h"
+#include "tile.h"
 
 #ifdef TROWEL_BLAME_CALLER
 #pragma GCC system_header

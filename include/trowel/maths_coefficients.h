@@ -16,32 +16,30 @@
 #define TROWEL_THIRD_2_float (-0x1.555556p-27f)
 #define TROWEL_SQRT_HALF_float (0x1.6a09e6p-1f)
 
-/* (exp(x) - 1 - x) / x^2, for |x| <= log(2) / 2. */
+/* (exp(x) - 1) / x, for |x| <= log(2) / 2. */
 TROWEL_INLINE float trowel_exp_polynomial_float(float x) {
-  const float from0_by2 = trowel_mad_float(0x1.5557bp-3f, x, 0x1.fffdfcp-2f);
-  const float from2_by2 = trowel_mad_float(0x1.1061e6p-7f, x, 0x1.572a3p-5f);
-  const float x2 = x * x;
-  const float from0 = trowel_mad_float(from2_by2, x2, from0_by2);
+  const float from3 = trowel_mad_float(0x1.0fa386p-7f, x, 0x1.573acep-5f);
+  const float from2 = trowel_mad_float(from3, x, 0x1.555a7ap-3f);
+  const float from1 = trowel_mad_float(from2, x, 0x1.fffdc4p-2f);
+  const float from0 = trowel_mad_float(from1, x, 0x1.fffff6p-1f);
   return from0;
 }
 
 /* (exp2(x) - 1) / x, for |x| <= 1 / 2. */
 TROWEL_INLINE float trowel_exp2_polynomial_float(float x) {
-  const float from0_by2 = trowel_mad_float(0x1.ebf9bap-3f, x, 0x1.62e42ap-1f);
-  const float from2_by2 = trowel_mad_float(0x1.3ceaf8p-7f, x, 0x1.c6b69ap-5f);
-  const float x2 = x * x;
-  const float from2 = trowel_mad_float(0x1.5bfd58p-10f, x2, from2_by2);
-  const float from0 = trowel_mad_float(from2, x2, from0_by2);
+  const float from3 = trowel_mad_float(0x1.5bfd58p-10f, x, 0x1.3ceaf8p-7f);
+  const float from2 = trowel_mad_float(from3, x, 0x1.c6b69ap-5f);
+  const float from1 = trowel_mad_float(from2, x, 0x1.ebf9bap-3f);
+  const float from0 = trowel_mad_float(from1, x, 0x1.62e42ap-1f);
   return from0;
 }
 
 /* (expm1(x) - x) / x^2, for |x| <= log(2) / 2. */
 TROWEL_INLINE float trowel_expm1_polynomial_float(float x) {
-  const float from0_by2 = trowel_mad_float(0x1.5554bp-3f, x, 0x1.fffffep-2f);
-  const float from2_by2 = trowel_mad_float(0x1.12279ep-7f, x, 0x1.555716p-5f);
-  const float x2 = x * x;
-  const float from2 = trowel_mad_float(0x1.6b7376p-10f, x2, from2_by2);
-  const float from0 = trowel_mad_float(from2, x2, from0_by2);
+  const float from3 = trowel_mad_float(0x1.6b7376p-10f, x, 0x1.12279ep-7f);
+  const float from2 = trowel_mad_float(from3, x, 0x1.555716p-5f);
+  const float from1 = trowel_mad_float(from2, x, 0x1.5554bp-3f);
+  const float from0 = trowel_mad_float(from1, x, 0x1.fffffep-2f);
   return from0;
 }
 
@@ -60,18 +58,16 @@ TROWEL_INLINE float trowel_log_polynomial_float(float x) {
 
 /* (atanh(s) - s - s^3 / 3) / s^5 as a function of x = s^2, for |s| <= 0.1716. */
 TROWEL_INLINE float trowel_atanh_polynomial_float(float x) {
-  const float from0_by2 = trowel_mad_float(0x1.24528p-3f, x, 0x1.999ap-3f);
-  const float x2 = x * x;
-  const float from0 = trowel_mad_float(0x1.dfa11ep-4f, x2, from0_by2);
+  const float from1 = trowel_mad_float(0x1.dfa11ep-4f, x, 0x1.24528p-3f);
+  const float from0 = trowel_mad_float(from1, x, 0x1.999ap-3f);
   return from0;
 }
 
 /* (sin(r) - r) / r^3 as a function of x = r^2, for |r| a little past pi / 2. */
 TROWEL_INLINE float trowel_sin_polynomial_float(float x) {
-  const float from0_by2 = trowel_mad_float(0x1.110d4p-7f, x, -0x1.555542p-3f);
-  const float from2_by2 = trowel_mad_float(0x1.59dd24p-19f, x, -0x1.9f278ap-13f);
-  const float x2 = x * x;
-  const float from0 = trowel_mad_float(from2_by2, x2, from0_by2);
+  const float from2 = trowel_mad_float(0x1.59dd24p-19f, x, -0x1.9f278ap-13f);
+  const float from1 = trowel_mad_float(from2, x, 0x1.110d4p-7f);
+  const float from0 = trowel_mad_float(from1, x, -0x1.555542p-3f);
   return from0;
 }
 
@@ -104,18 +100,19 @@ TROWEL_INLINE float trowel_erf_polynomial_float(float x) {
 #define TROWEL_THIRD_2_double (0x1.5555555555555p-56)
 #define TROWEL_SQRT_HALF_double (0x1.6a09e667f3bcdp-1)
 
-/* (exp(x) - 1 - x) / x^2, for |x| <= log(2) / 2. */
+/* (exp(x) - 1) / x, for |x| <= log(2) / 2. */
 TROWEL_INLINE double trowel_exp_polynomial_double(double x) {
-  const double from0_by2 = trowel_mad_double(0x1.55555555554fep-3, x, 0x1.000000000000ap-1);
-  const double from2_by2 = trowel_mad_double(0x1.1111111126b2ep-7, x, 0x1.55555555506acp-5);
-  const double from4_by2 = trowel_mad_double(0x1.a01a012ffa32bp-13, x, 0x1.6c16c1847c94ap-10);
-  const double from6_by2 = trowel_mad_double(0x1.71df18b9a1062p-19, x, 0x1.a019994c1311ep-16);
-  const double from8_by2 = trowel_mad_double(0x1.ad937209d2824p-26, x, 0x1.28ae10fca39b6p-22);
+  const double from0_by2 = trowel_mad_double(0x1.000000000000cp-1, x, 0x1p0);
+  const double from2_by2 = trowel_mad_double(0x1.555555554fe59p-5, x, 0x1.555555555551bp-3);
+  const double from4_by2 = trowel_mad_double(0x1.6c16c185ee646p-10, x, 0x1.111111111fa15p-7);
+  const double from6_by2 = trowel_mad_double(0x1.a0199603d8278p-16, x, 0x1.a01a01558745ap-13);
+  const double from8_by2 = trowel_mad_double(0x1.28b0b201d6be4p-22, x, 0x1.71dec61c4de33p-19);
   const double x2 = x * x;
   const double from0_by4 = trowel_mad_double(from2_by2, x2, from0_by2);
   const double from4_by4 = trowel_mad_double(from6_by2, x2, from4_by2);
+  const double from8_by4 = trowel_mad_double(0x1.ae14987870ea1p-26, x2, from8_by2);
   const double x4 = x2 * x2;
-  const double from4 = trowel_mad_double(from8_by2, x4, from4_by4);
+  const double from4 = trowel_mad_double(from8_by4, x4, from4_by4);
   const double from0 = trowel_mad_double(from4, x4, from0_by4);
   return from0;
 }

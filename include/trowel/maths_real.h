@@ -123,17 +123,12 @@ TROWEL_INLINE TROWEL_REAL TROWEL_OWN(first_factor)(TROWEL_BITS exponent) {
   return TROWEL_FROM_BITS(exponent << (TROWEL_FRACTION_BITS - 1) & TROWEL_EXPONENT_MASK);
 }
 
-/* x 2^n, where `begun` is x times the first factor. */
-TROWEL_INLINE TROWEL_REAL TROWEL_OWN(scale)(TROWEL_REAL x, TROWEL_REAL begun, TROWEL_OWN(reduced) by) {
-  const TROWEL_BITS first = TROWEL_TO_BITS(TROWEL_OWN(first_factor)(by.exponent));
-  const TROWEL_REAL scaled = begun * TROWEL_FROM_BITS((by.exponent << TROWEL_FRACTION_BITS) - first);
-  return TROWEL_PICK(TROWEL_MARK_SCALE_FLOAT(scaled, x, by.whole), TROWEL_MARK_SCALE_DOUBLE(scaled, x, by.whole));
-}
-
-/* (1 + x) 2^n. x must not be a bare product, which the compiler could fuse into one of the two sums alone. */
-TROWEL_INLINE TROWEL_REAL TROWEL_OWN(scale_one_plus)(TROWEL_REAL x, TROWEL_OWN(reduced) by) {
+/* x 2^n. */
+TROWEL_INLINE TROWEL_REAL TROWEL_OWN(scale)(TROWEL_REAL x, TROWEL_OWN(reduced) by) {
   const TROWEL_REAL first = TROWEL_OWN(first_factor)(by.exponent);
-  return TROWEL_OWN(scale)(1 + x, TROWEL_MAD(x, first, first), by);
+  const TROWEL_REAL scaled =
+      TROWEL_AS_WRITTEN(x * first) * TROWEL_FROM_BITS((by.exponent << TROWEL_FRACTION_BITS) - TROWEL_TO_BITS(first));
+  return TROWEL_PICK(TROWEL_MARK_SCALE_FLOAT(scaled, x, by.whole), TROWEL_MARK_SCALE_DOUBLE(scaled, x, by.whole));
 }
 
 /* expm1(r), for |r| <= log(2) / 2. */
@@ -148,8 +143,7 @@ TROWEL_INLINE TROWEL_OWN(reduced) TROWEL_OWN(reduce_for_exp)(TROWEL_REAL x) {
 
 TROWEL_INLINE TROWEL_REAL TROWEL_OWN(exp)(TROWEL_REAL x) {
   const TROWEL_OWN(reduced) reduced = TROWEL_OWN(reduce_for_exp)(x);
-  const TROWEL_REAL r = reduced.rest;
-  return TROWEL_OWN(scale_one_plus)(TROWEL_MAD(r * r, TROWEL_OWN(exp_polynomial)(r), r), reduced);
+  return TROWEL_OWN(scale)(TROWEL_MAD(reduced.rest, TROWEL_OWN(exp_polynomial)(reduced.rest), 1), reduced);
 }
 
 TROWEL_INLINE TROWEL_REAL TROWEL_OWN(exp2)(TROWEL_REAL x) {
@@ -157,8 +151,7 @@ TROWEL_INLINE TROWEL_REAL TROWEL_OWN(exp2)(TROWEL_REAL x) {
   const TROWEL_REAL shifter = TROWEL_SHIFTER + 2 * TROWEL_BIAS, shifted = x + shifter;
   const TROWEL_REAL n = TROWEL_OWN(unshift)(shifted, shifter), r = x - n;
   const TROWEL_OWN(reduced) reduced = {TROWEL_TO_BITS(shifted), n, r};
-  const TROWEL_REAL near_one = TROWEL_MAD(r, TROWEL_OWN(exp2_polynomial)(r), 1);
-  return TROWEL_OWN(scale)(near_one, near_one * TROWEL_OWN(first_factor)(reduced.exponent), reduced);
+  return TROWEL_OWN(scale)(TROWEL_MAD(r, TROWEL_OWN(exp2_polynomial)(r), 1), reduced);
 }
 
 /* expm1(x), for |x| < 64 and a caller that damps the error of a large x. */
@@ -329,7 +322,7 @@ TROWEL_INLINE TROWEL_REAL TROWEL_OWN(positive_pow)(TROWEL_REAL x, TROWEL_REAL y)
   const TROWEL_OWN(reduced) reduced = TROWEL_OWN(reduce_for_exp)(product.high);
   const bool is_in_range = TROWEL_BUILTIN(fabs)(product.high) < 1024;
   const TROWEL_REAL r = reduced.rest + TROWEL_SELECT(is_in_range, TROWEL_MAD(y, logarithm.low, product.low), 0);
-  return TROWEL_OWN(scale_one_plus)(TROWEL_OWN(small_expm1)(r), reduced);
+  return TROWEL_OWN(scale)(1 + TROWEL_OWN(small_expm1)(r), reduced);
 }
 
 /* Every y past the bound is an even integer that gives what infinity does. */

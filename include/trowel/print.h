@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "tile_reduce.h"
+#include "tile.h"
 
 /* Prints "label = [[1, 2],\n [3, 4]]", one line for each row, with enough digits to tell any two values apart.
    It also takes a scalar variable. */

@@ -22,15 +22,7 @@ TROWEL_INLINE void trowel_philox_round(tl_uint4 *state, uint64_t seed, uint32_t 
 /* The block at this counter, after any number of rounds. The seed's low half is the first word of the key. */
 TROWEL_INLINE tl_uint4 tl_philox(uint64_t seed, uint32_t x, uint32_t y, uint32_t z, uint32_t w, int rounds) {
   tl_uint4 state = {x, y, z, w};
-  /* The usual ten are spelled out, because the plugin runs before loops are unrolled. */
-  TROWEL_EACH_AXIS(round, {
-    if (round < rounds) trowel_philox_round(&state, seed, (uint32_t)round);
-  });
-  TROWEL_EACH_AXIS(round, {
-    if (round + 5 < rounds) trowel_philox_round(&state, seed, (uint32_t)round + 5);
-  });
-  if (rounds > 10)
-    for (int round = 10; round < rounds; round++) trowel_philox_round(&state, seed, (uint32_t)round);
+  for (int round = 0; round < rounds; round++) trowel_philox_round(&state, seed, (uint32_t)round);
   return state;
 }
 

@@ -3,8 +3,7 @@
 #ifndef TROWEL_SHAPE_H
 #define TROWEL_SHAPE_H
 
-#include "convert.h"
-#include "tile.h"
+#include "tile_lines.h"
 
 #ifdef TROWEL_BLAME_CALLER
 #pragma GCC system_header
@@ -104,9 +103,8 @@
     TROWEL_MOVE(out, in, "tl_flip");                                                                         \
     TROWEL_AXIS_OF(trowel_axis, axis, TROWEL_RANK(trowel_in), "tl_flip");                                    \
     TROWEL_VERIFY(TROWEL_SAME_SHAPE(trowel_out, trowel_in), "tl_flip: the shapes differ");                   \
-    TROWEL_EACH_AROUND(trowel_out, trowel_axis,                                                              \
-                       TROWEL_LINE(trowel_out, trowel_along) =                                               \
-                           TROWEL_LINE(trowel_in, TROWEL_ALONG(trowel_in, trowel_axis) - 1 - trowel_along)); \
+    TROWEL_EACH_AROUND(trowel_out, TROWEL_LINE(trowel_out, trowel_along) = TROWEL_LINE(                      \
+                                       trowel_in, TROWEL_ALONG(trowel_in, trowel_axis) - 1 - trowel_along)); \
   })
 
 /* Along axis 1 of a matrix, out[i][j] = in[i][index[i][j]]; and so on for other axes and ranks. */
@@ -120,18 +118,12 @@
                   "tl_gather: the result must have the shape of the indices");                                         \
     TROWEL_VERIFY(TROWEL_SAME_SHAPE_BUT(trowel_in, trowel_index, trowel_axis),                                         \
                   "tl_gather: the input and the indices must agree on every other axis");                              \
-    TROWEL_EACH_AROUND(trowel_out, trowel_axis, {                                                                      \
+    TROWEL_EACH_AROUND(trowel_out, {                                                                                   \
       const tl_index trowel_from = (tl_index)TROWEL_LINE(trowel_index, trowel_along);                                  \
       TROWEL_CHECKED(trowel_check_index, "tl_gather", trowel_axis, trowel_from, TROWEL_ALONG(trowel_in, trowel_axis)); \
       TROWEL_LINE(trowel_out, trowel_along) = TROWEL_LINE(trowel_in, trowel_from);                                     \
     });                                                                                                                \
   })
-
-/* The element of t at the current lanes of TROWEL_EACH_AROUND, but at `position` on trowel_axis. */
-#define TROWEL_LINE(t, position) TROWEL_AROUND(t, trowel_axis)[trowel_before][position][trowel_after]
-
-#define TROWEL_VERIFY_INTEGERS(t, operation) \
-  TROWEL_VERIFY(TROWEL_SUBSETS(TROWEL_ELEMENT(t)) == 0, operation ": the indices must be integers")
 
 /* Declares trowel_out and trowel_in, and for two inputs trowel_other. */
 #define TROWEL_MOVE(out, in, operation)    \
@@ -204,19 +196,17 @@
   })
 
 #define TROWEL_CAT_FIRST(out, a, b) TROWEL_CAT(out, a, b, 0)
-#define TROWEL_CAT(out, a, b, axis)                                                                    \
-  __extension__({                                                                                      \
-    TROWEL_MOVE_TWO(out, a, b, "tl_cat");                                                              \
-    TROWEL_AXIS_OF(trowel_axis, axis, TROWEL_RANK(trowel_in), "tl_cat");                               \
-    TROWEL_VERIFY(TROWEL_SAME_SHAPE_BUT(trowel_out, trowel_in, trowel_axis) &                          \
-                      TROWEL_SAME_SHAPE_BUT(trowel_out, trowel_other, trowel_axis) &                   \
-                      (TROWEL_SIZE(trowel_out) == TROWEL_SIZE(trowel_in) + TROWEL_SIZE(trowel_other)), \
-                  "tl_cat: the extents must add up along the axis and agree on the others");           \
-    TROWEL_EACH_AROUND(trowel_in, trowel_axis,                                                         \
-                       TROWEL_LINE(trowel_out, trowel_along) = TROWEL_LINE(trowel_in, trowel_along));  \
-    TROWEL_EACH_AROUND(trowel_other, trowel_axis,                                                      \
-                       TROWEL_LINE(trowel_out, TROWEL_ALONG(trowel_in, trowel_axis) + trowel_along) =  \
-                           TROWEL_LINE(trowel_other, trowel_along));                                   \
+#define TROWEL_CAT(out, a, b, axis)                                                                                 \
+  __extension__({                                                                                                   \
+    TROWEL_MOVE_TWO(out, a, b, "tl_cat");                                                                           \
+    TROWEL_AXIS_OF(trowel_axis, axis, TROWEL_RANK(trowel_in), "tl_cat");                                            \
+    TROWEL_VERIFY(TROWEL_SAME_SHAPE_BUT(trowel_out, trowel_in, trowel_axis) &                                       \
+                      TROWEL_SAME_SHAPE_BUT(trowel_out, trowel_other, trowel_axis) &                                \
+                      (TROWEL_SIZE(trowel_out) == TROWEL_SIZE(trowel_in) + TROWEL_SIZE(trowel_other)),              \
+                  "tl_cat: the extents must add up along the axis and agree on the others");                        \
+    TROWEL_EACH_AROUND(trowel_in, TROWEL_LINE(trowel_out, trowel_along) = TROWEL_LINE(trowel_in, trowel_along));    \
+    TROWEL_EACH_AROUND(trowel_other, TROWEL_LINE(trowel_out, TROWEL_ALONG(trowel_in, trowel_axis) + trowel_along) = \
+                                         TROWEL_LINE(trowel_other, trowel_along));                                  \
   })
 
 #endif

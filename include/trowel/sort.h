@@ -3,7 +3,8 @@
 #ifndef TROWEL_SORT_H
 #define TROWEL_SORT_H
 
-#include "tile_reduce.h"
+#include "lanes.h"
+#include "tile_lines.h"
 
 #ifdef TROWEL_BLAME_CALLER
 #pragma GCC system_header

@@ -3,8 +3,8 @@
 #define TROWEL_TILE_H
 
 #include "check.h"
+#include "convert.h"
 #include "markers.h"
-#include "small_floats.h"
 
 #ifdef TROWEL_BLAME_CALLER
 #pragma GCC system_header
@@ -95,11 +95,18 @@ struct trowel_array<Type[Extent]> {
 #define TROWEL_LACKS_AXIS(t, u, axis) \
   ((TROWEL_RANK(t) + 1 == TROWEL_RANK(u)) & TROWEL_ALL_AXES(TROWEL_SKIPS, t, u, axis))
 
-/* The tile as an array of another shape: TROWEL_AS(t, [2][8]), with five axes, flat, or as [before][along][after]. */
+/* The tile as an array of another shape: TROWEL_AS(t, [2][8]), with five axes, or flat. */
 #define TROWEL_AS(t, dimensions) (*(TROWEL_ELEMENT(t)(*) dimensions)t)
 #define TROWEL_AXES(t) TROWEL_AS(t, TROWEL_DIMENSIONS(t))
 #define TROWEL_FLAT(t) TROWEL_AS(t, [TROWEL_SIZE(t)])
-#define TROWEL_AROUND(t, axis) TROWEL_AS(t, [TROWEL_BEFORE(t, axis)][TROWEL_ALONG(t, axis)][TROWEL_AFTER(t, axis)])
+
+/* Declares `name` as an element, widened if it is a small float. */
+#define TROWEL_READ(name, ...)                          \
+  TROWEL_LET(TROWEL_JOIN(name, _element), __VA_ARGS__); \
+  TROWEL_LET(name, TROWEL_WIDEN(TROWEL_JOIN(name, _element)))
+
+/* The type that such an element has in arithmetic. */
+#define TROWEL_SUM_TYPE(t) __typeof__(+(TROWEL_ARITHMETIC(TROWEL_ELEMENT(t)))0)
 
 /* How many elements of a type the plugin's vectors hold; 1 without it. It chooses between algorithms. */
 #if !defined TROWEL_PLUGIN
@@ -128,15 +135,11 @@ struct trowel_array<Type[Extent]> {
                                                       TROWEL_LANES(trowel_i4, TROWEL_DIMENSION(t, 4), __VA_ARGS__)))))
 #define TROWEL_HERE [trowel_i0][trowel_i1][trowel_i2][trowel_i3][trowel_i4]
 
-/* Lanes for TROWEL_AROUND: trowel_before, trowel_along and trowel_after. */
-#define TROWEL_EACH_AROUND(t, axis, ...)                         \
-  TROWEL_LANES(trowel_before, TROWEL_BEFORE(t, axis),            \
-               TROWEL_LANES(trowel_along, TROWEL_ALONG(t, axis), \
-                            TROWEL_LANES(trowel_after, TROWEL_AFTER(t, axis), __VA_ARGS__)))
-
 #define TROWEL_VERIFY_ELEMENTS(t, u, operation) \
   TROWEL_VERIFY(TROWEL_IS(TROWEL_ELEMENT(t), TROWEL_ELEMENT(u)), operation ": the element types differ")
 
+#define TROWEL_VERIFY_INTEGERS(t, operation) \
+  TROWEL_VERIFY(TROWEL_IS_INTEGER(TROWEL_ELEMENT(t)), operation ": the indices must be integers")
 #define TROWEL_VERIFY_WRITABLE(element, operation) \
   TROWEL_VERIFY(!TROWEL_IS(element *, const element *), operation ": the destination's elements are const")
 

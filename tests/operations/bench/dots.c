@@ -45,7 +45,8 @@ PLAIN(dot_scaled_fp4) {
     d->out.lines[0][row] = tl_sum(sums);                                                                     \
   }
 
-TROWEL(matvec_q4_float){MATVEC((const float *)d->x)} TROWEL(matvec_q4_int8) { MATVEC(d->activations) }
+TROWEL(matvec_q4_float) { MATVEC((const float *)d->x); }
+TROWEL(matvec_q4_int8) { MATVEC(d->activations); }
 
 #if defined __AVX2__ && defined __FMA__ && defined __F16C__ && !defined SUBJECT
 #include <immintrin.h>
@@ -93,7 +94,6 @@ static inline float total_of(__m256 sums) {
     d->out.lines[0][row] = total_of(_mm256_add_ps(even, odd));                                           \
   }
 
-INTRINSICS(matvec_q4_float){MATVEC_INTRINSICS(float_products, (const float *)d->x)} INTRINSICS(matvec_q4_int8) {
-  MATVEC_INTRINSICS(byte_products, d->activations)
-}
+INTRINSICS(matvec_q4_float) { MATVEC_INTRINSICS(float_products, (const float *)d->x); }
+INTRINSICS(matvec_q4_int8) { MATVEC_INTRINSICS(byte_products, d->activations); }
 #endif

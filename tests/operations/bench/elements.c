@@ -15,6 +15,8 @@ CONVERSIONS(f16)
 CONVERSIONS(bf16)
 CONVERSIONS(e4m3)
 CONVERSIONS(e5m2)
+BOTH(from_e2m1, OUT[i][j] = tl_e2m1_unpack(tl_bitcast(tl_e2m1x2, d->e4m3[i][j]), 1))
+BOTH(to_e2m1, d->out.bytes[i][j] = tl_e2m1_pack(6 * d->x[i][j], 6 * d->y[i][j], tl_rtne).bits)
 BOTH(bitcast, d->out.words[i][j] = tl_bitcast(uint32_t, d->x[i][j]) >> 23)
 BOTH(saturate, d->out.bytes[i][j] = tl_saturate(uint8_t, d->x[i][j] * 300))
 BOTH(mulhi, d->out.words[i][j] = tl_mulhi(d->words[i][j], 0x9e3779b9U))
@@ -25,6 +27,9 @@ TROWEL(maximum) {
   tl_each(i, R, j, C) OUT[i][j] = tl_maximum(d->x[i][j], d->y[i][j]);
 }
 PLAIN(maximum) { EVERY OUT[i][j] = fmaxf(d->x[i][j], d->y[i][j]); }
+
+TROWEL(lane_range) { FOR(i, R) tl_each_range(j, i, d->width) OUT[i][j] = 2 * d->x[i][j]; }
+PLAIN(lane_range) { FOR(i, R) for (tl_index j = i; j < d->width; j++) OUT[i][j] = 2 * d->x[i][j]; }
 
 TROWEL(randn) {
   tl_each(i, R, j, C) OUT[i][j] = tl_randn(7, i * C + j);
@@ -38,10 +43,22 @@ PLAIN(randn) {
 
 #define BIN (d->out.bins + d->octets[i][j])
 
-TROWEL(atomic_add) {
-  tl_each(i, R, j, C) tl_atomic_add(BIN, 1);
+#define ATOMIC(name, builtin)                                  \
+  TROWEL(atomic_##name) {                                      \
+    tl_each(i, R, j, C) tl_atomic_##name(BIN, d->octal[i][j]); \
+  }                                                            \
+  PLAIN(atomic_##name) { EVERY builtin(BIN, d->octal[i][j], __ATOMIC_ACQ_REL); }
+
+ATOMIC(add, __atomic_fetch_add)
+ATOMIC(xor, __atomic_fetch_xor)
+ATOMIC(xchg, __atomic_exchange_n)
+
+TROWEL(atomic_cas) {
+  tl_each(i, R, j, C) tl_atomic_cas(BIN, 0, d->octal[i][j]);
 }
-PLAIN(atomic_add) { EVERY __atomic_fetch_add(BIN, 1, __ATOMIC_ACQ_REL); }
+PLAIN(atomic_cas) {
+  EVERY __atomic_compare_exchange_n(BIN, &(int){0}, d->octal[i][j], false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+}
 
 TROWEL(atomic_max) {
   tl_each(i, R, j, C) tl_atomic_max(BIN, d->index[i][j]);

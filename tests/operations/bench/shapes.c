@@ -28,6 +28,9 @@ PLAIN(permute) { FOR(j, C / 8) FOR(i, R) FOR(k, 8) d->out.cube[j][i][k] = d->cub
 TROWEL(join) { tl_join(d->out.pairs, d->x, d->y); }
 PLAIN(join) { EVERY d->out.pairs[i][j][0] = d->x[i][j], d->out.pairs[i][j][1] = d->y[i][j]; }
 
+TROWEL(interleave) { tl_interleave(d->out.wide, d->x, d->y); }
+PLAIN(interleave) { EVERY d->out.wide[i][2 * j] = d->x[i][j], d->out.wide[i][2 * j + 1] = d->y[i][j]; }
+
 TROWEL(split) { tl_split(OUT, d->out.two[1], d->pairs); }
 PLAIN(split) { EVERY OUT[i][j] = d->pairs[i][j][0], d->out.two[1][i][j] = d->pairs[i][j][1]; }
 
@@ -84,6 +87,12 @@ TROWEL(block_store) {
 }
 PLAIN(block_store) { EVERY_SHIFTED if (IS_INSIDE)((float *)OUT)[row * w + column] = d->x[i][j]; }
 
+TROWEL(descriptor_load) {
+  tl_descriptor(float, 1, R, C) planes = tl_make_descriptor(tl_view_expand_dims(MATRIX(d->x), 0));
+  tl_descriptor_load(OUT, planes, (0, -2, 5));
+}
+PLAIN(descriptor_load) { EVERY_SHIFTED OUT[i][j] = IS_INSIDE ? X(row, column) : 0; }
+
 #define ROWS(tile) tl_descriptor(float, 1, C) rows = tl_make_descriptor(MATRIX(tile))
 
 TROWEL(row_gather) {
@@ -110,15 +119,20 @@ static float (*next_in_ring(void))[C] {
   return ring[turn++ % TILES];
 }
 
+/* Only the call that is checked reads its store back: that would undo the point of passing the cache by. */
+static void show_once(Data *d, const float *stored) {
+  if (OUT[0][0] == 0) OUT[0][0] = *stored;
+}
+
 TROWEL(store_streaming) {
   float(*to)[C] = next_in_ring();
   tl_store_streaming(to[0], d->x);
-  OUT[0][0] = to[0][0];
+  show_once(d, to[0]);
 }
 PLAIN(store_streaming) {
   float(*to)[C] = next_in_ring();
   EVERY to[i][j] = d->x[i][j];
-  OUT[0][0] = to[0][0];
+  show_once(d, to[0]);
 }
 
 /* The rest are against their twins. */
