@@ -14,6 +14,7 @@ namespace trowel {
 extern "C" {
 #endif
 
+#include "ir/functions.h"
 #include "ir/logic.h"
 #include "ir/range.h"
 #include "ir/statement.h"

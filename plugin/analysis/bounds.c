@@ -123,6 +123,9 @@ static bool operation_bounds(Box *box, Node *atom, Interval *interval) {
   const Form *unwrapped = modular_form(atom);
   if (atom->type.bits != 32 || (unwrapped->terms.count == 1 && unwrapped->terms.items[0]->factors[0] == atom))
     return false;
+  FOR_EACH(term, unwrapped->terms) /* Data that only its type bounds would be taken to wrap. */
+    for (int at = 0; at < term->degree && box->trusts_types; at++)
+      if (depends(box->scope, term->factors[at]) && !map_get(&box->loops, term->factors[at])) return false;
   Range range = type_range(atom->type);
   return bounds_within(box, unwrapped, big_low(range.low), big_low(range.high), interval);
 }

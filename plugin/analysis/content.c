@@ -140,6 +140,8 @@ bool look_up(const Content *content, const Statement *load, Loops around, Node *
     const Loop *axis = layout->loops[at]->loop;
     /* Past the outermost axis of a whole tile lies nothing that a valid program reads. */
     if (!(at == 0 && content->is_whole) && !is_inside(coordinates[at], axis->end, around, facts)) return false;
+    /* The masks of neighbours, as in a stencil, would each differ and cost more than the padding does. */
+    if (!is_false(content->in_memory) && coordinates[at]->count && coordinates[at]->newest) return false;
     replace(&rewriter, axis->counter, coordinates[at]);
   }
   Block sources = {0};

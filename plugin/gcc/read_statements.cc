@@ -1,9 +1,7 @@
-/* Assignments, memory accesses and calls. */
+/* Assignments and memory accesses. */
 #include "gcc/reader.h"
 
 namespace trowel {
-
-namespace {
 
 const char *const unknown_operation =
     "it uses a type or operation that has no vector form, such as long double, a complex number or a bit-field; use "
@@ -11,47 +9,7 @@ const char *const unknown_operation =
 const char *const ordered_access =
     "it has a volatile or atomic access, or inline asm, which keeps its order; move that out of the lane loop";
 
-/* GCC may have put an internal function in the place of a library call, or made one from other operations. */
-#define EITHER_FORM(name) CFN_##name : CASE_FLT_FN(CFN_BUILT_IN_##name)
-
-Op operation_of(combined_fn function) {
-  switch (function) {
-  case EITHER_FORM(SQRT): return OP_SQRT;
-  case EITHER_FORM(FLOOR): return OP_FLOOR;
-  case EITHER_FORM(CEIL): return OP_CEIL;
-  case EITHER_FORM(TRUNC): return OP_TRUNCATE;
-  case EITHER_FORM(RINT):
-  case EITHER_FORM(NEARBYINT): return OP_RINT;
-  case EITHER_FORM(COPYSIGN): return OP_COPYSIGN;
-  case EITHER_FORM(FMA): return OP_FMA;
-  case CFN_BUILT_IN_FABS:
-  case CFN_BUILT_IN_FABSF: return OP_ABS;
-  default: return OP_CONSTANT;
-  }
-}
-
-/* A libm function counts, since errno is unspecified. */
-bool depends_on_arguments_alone(const gcall *call) {
-  if (!gimple_call_fndecl(call)) return false;
-  if ((gimple_call_flags(call) & (ECF_CONST | ECF_LOOPING_CONST_OR_PURE)) == ECF_CONST) return true;
-  if (!gimple_call_builtin_p(call, BUILT_IN_NORMAL) || gimple_call_num_args(call) == 0) return false;
-  for (unsigned at = 0; at < gimple_call_num_args(call); at++)
-    if (POINTER_TYPE_P(TREE_TYPE(gimple_call_arg(call, at)))) return false;
-  return SCALAR_FLOAT_TYPE_P(TREE_TYPE(gimple_call_arg(call, 0))) &&
-         DECL_FUNCTION_CODE(gimple_call_fndecl(call)) != BUILT_IN_LGAMMA &&
-         DECL_FUNCTION_CODE(gimple_call_fndecl(call)) != BUILT_IN_LGAMMAF;
-}
-
-const char *call_obstacle(const gcall *call) {
-  tree callee = gimple_call_fndecl(call);
-  const char *name = callee && DECL_NAME(callee) ? IDENTIFIER_POINTER(DECL_NAME(callee)) : "";
-  if (strstr(name, "__atomic_") || strstr(name, "__sync_")) return ordered_access;
-  if (gimple_call_internal_p(call) ? flag_sanitize : strstr(name, "__ubsan_") != nullptr)
-    return "a sanitizer checks it one lane at a time; build without -fsanitize for speed";
-  if (gimple_call_internal_p(call)) return unknown_operation;
-  return "it calls a function that may have effects; make the function static inline, or move the call out of the lane "
-         "loop";
-}
+namespace {
 
 tree innermost_element(tree type) {
   while (TREE_CODE(type) == ARRAY_TYPE) type = TREE_TYPE(type);
@@ -60,31 +18,12 @@ tree innermost_element(tree type) {
 
 } // namespace
 
-bool is_dot_call(const gimple *statement) {
-  tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
-  if (!callee || !DECL_NAME(callee) || gimple_call_num_args(statement) != DOT_RIGHT_STRIDE + 1) return false;
-  tree name = DECL_NAME(callee);
-  return id_equal(name, "trowel_dot_float") || id_equal(name, "trowel_dot_double") || id_equal(name, "trowel_dot_int8");
-}
-
 Site *StatementReader::new_site(SiteKind kind, gimple *statement) {
   Site *site = NEW(Site);
   site->kind = kind;
   site->handle = statement;
   PUSH(sites, site);
   return site;
-}
-
-Node *StatementReader::read_builtin(gcall *call) {
-  Marker marker = marker_of(call);
-  Op op = marker == SCALE_MARKER ? OP_SCALE : operation_of(gimple_call_combined_fn(call));
-  if (!marker && op == OP_CONSTANT && gimple_call_combined_fn(call) != CFN_BUILT_IN_EXPECT) return nullptr;
-  Node *operands[3];
-  unsigned count = op == OP_CONSTANT ? 1 : gimple_call_num_args(call);
-  for (unsigned at = 0; at < count; at++)
-    if (!(operands[at] = read_value(gimple_call_arg(call, at)))) return nullptr;
-  if (marker == TERM_MARKER && !flag_rounding_math) op = OP_TERM;
-  return op == OP_CONSTANT ? operands[0] : make(op, operands[0]->type, (int)count, operands);
 }
 
 /* A whole array or struct that is zeroed or copied becomes a lane loop of the core's own. */
@@ -155,47 +94,6 @@ const char *StatementReader::read_assignment(gassign *assignment, Node *guard, B
                     : read_operation(gimple_assign_rhs_code(assignment), TREE_TYPE(name), gimple_ops(assignment) + 1);
   values[name] = value;
   return value ? nullptr : unknown_operation;
-}
-
-const char *StatementReader::read_call(gcall *call, Node *guard, Block *out) {
-  tree result = gimple_call_lhs(call);
-  if (result && TREE_CODE(result) != SSA_NAME) return call_obstacle(call);
-  if (Node *value = read_builtin(call)) {
-    if (result) values[result] = value;
-    return nullptr;
-  }
-  if (!result && gimple_call_builtin_p(call, BUILT_IN_MEMSET) && integer_zerop(gimple_call_arg(call, 1)) &&
-      TREE_CODE(gimple_call_arg(call, 0)) == ADDR_EXPR && tree_fits_shwi_p(gimple_call_arg(call, 2)) &&
-      read_fill(TREE_OPERAND(gimple_call_arg(call, 0), 0), NULL_TREE, tree_to_shwi(gimple_call_arg(call, 2)), guard,
-                out))
-    return nullptr;
-  if (gimple_call_builtin_p(call, BUILT_IN_PREFETCH)) {
-    Statement *hint = emit(out, PREFETCH, nullptr, guard);
-    hint->address = read_value(gimple_call_arg(call, 0));
-    hint->value = index_constant(0);
-    hint->is_streaming = gimple_call_num_args(call) == 3 && tree_fits_shwi_p(gimple_call_arg(call, 2)) &&
-                         tree_to_shwi(gimple_call_arg(call, 2)) < 3;
-    return hint->address ? nullptr : unknown_operation;
-  }
-  bool is_dot = is_dot_call(call);
-  if (!is_dot && !depends_on_arguments_alone(call)) return call_obstacle(call);
-  if (!is_dot && !result) return nullptr;
-  Statement *statement = emit(out, is_dot ? DOT : CALL, new_site(is_dot ? SITE_DOT : SITE_CALL, call), guard);
-  statement->site->name = IDENTIFIER_POINTER(DECL_NAME(gimple_call_fndecl(call)));
-  for (unsigned at = 0; at < gimple_call_num_args(call); at++) {
-    Node *argument = read_value(gimple_call_arg(call, at));
-    if (!argument || argument->type.kind == KIND_BOOL) return unknown_operation;
-    PUSH(statement->arguments, argument);
-  }
-  Type type;
-  for (int at = 0; is_dot && at < 2; at++) {
-    tree pointer = TREE_VALUE(chain_index(at ? DOT_LEFT : DOT_SUMS, TYPE_ARG_TYPES(gimple_call_fntype(call))));
-    statement->site->element_bytes[at] = (int)int_size_in_bytes(TREE_TYPE(pointer));
-  }
-  if (is_dot) return nullptr;
-  if (!read_type(TREE_TYPE(result), &type) || type.kind == KIND_BOOL) return unknown_operation;
-  values[result] = statement->result = variable(type);
-  return nullptr;
 }
 
 const char *StatementReader::read_statement(gimple *statement, Node *guard, Block *out) {

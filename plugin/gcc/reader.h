@@ -6,6 +6,9 @@
 
 namespace trowel {
 
+/* Obstacles that several kinds of statement have. */
+extern const char *const unknown_operation, *const ordered_access;
+
 class StatementReader {
  public:
   virtual ~StatementReader() = default;
@@ -38,6 +41,10 @@ class StatementReader {
   const char *read_assignment(gassign *assignment, Node *guard, Block *out);
   const char *read_access(gassign *assignment, Node *guard, Block *out);
   const char *read_call(gcall *call, Node *guard, Block *out);
+  const char *read_prefetch(const gcall *call, Node *guard, Block *out);
+  const char *read_dot(gcall *call, Node *guard, Block *out);
+  const char *read_function(gcall *call, Node *guard, Block *out);
+  bool read_arguments(const gcall *call, Nodes *arguments);
   bool read_fill(tree destination, tree source, HOST_WIDE_INT bytes, Node *guard, Block *out);
 
   std::unordered_map<tree, Node *> inputs;

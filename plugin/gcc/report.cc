@@ -18,14 +18,11 @@ void remark(const gimple *statement, const char *subject, const char *text, bool
 
 std::string call_remark(const Site *site) {
   static const std::set<std::string> own_forms = {"exp", "exp2", "expm1", "log", "log2", "log1p",
-                                                  "sin", "cos",  "tanh",  "erf", "pow",  "round"};
+                                                  "sin", "cos",  "tanh",  "erf", "pow"};
   std::string name = site->name, stem = name.substr(name.rfind("__builtin_", 0) == 0 ? 10 : 0);
   std::string text = stem + " is " + site->remark;
   if (!own_forms.count(stem) && stem.back() == 'f') stem.pop_back();
-  const gimple *call = static_cast<const gimple *>(site->handle);
-  bool is_slow_path =
-      gimple_block(call) && block_nonartificial_location(gimple_block(call)); /* inside a tl_ function */
-  if (is_slow_path) return text + ", for rare arguments only";
+  if (site->is_seldom_reached) return text + ", for rare arguments only";
   return own_forms.count(stem) ? text + "; tl_" + stem + " runs in vectors" : text;
 }
 

@@ -106,7 +106,7 @@ bool converts_directly(Type from, Type to) {
 internal_fn internal_function_for(Op op, tree type) {
   static const std::map<Op, internal_fn> functions = {
       {OP_SQRT, IFN_SQRT}, {OP_FLOOR, IFN_FLOOR},       {OP_CEIL, IFN_CEIL}, {OP_TRUNCATE, IFN_TRUNC},
-      {OP_RINT, IFN_RINT}, {OP_COPYSIGN, IFN_COPYSIGN}, {OP_FMA, IFN_FMA}};
+      {OP_RINT, IFN_RINT}, {OP_COPYSIGN, IFN_COPYSIGN}, {OP_FMA, IFN_FMA},   {OP_COUNT_ONES, IFN_POPCOUNT}};
   return direct_internal_fn_supported_p(functions.at(op), type, OPTIMIZE_FOR_SPEED) ? functions.at(op) : IFN_LAST;
 }
 

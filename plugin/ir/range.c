@@ -88,6 +88,7 @@ Range unwrapped_range(Node *node) {
   if (node->op >= OP_ADD && node->op <= OP_SHIFT_RIGHT) return binary_range(node);
   switch (node->op) {
   case OP_CONSTANT: return (Range){constant_value(node), constant_value(node)};
+  case OP_COUNT_ONES: return range_between(0, node->type.bits);
   case OP_NEGATE: return range_negate(range_of(operands[0]));
   case OP_ABS: return (Range){big(0), magnitude(range_of(operands[0]))};
   case OP_CONVERT: return operands[0]->type.kind == KIND_FLOAT ? type_range(node->type) : range_of(operands[0]);

@@ -272,7 +272,7 @@ static Node *simplify_integer(const Node *node) {
   Node *first = node->operands[0];
   if (node->count == 2) return simplify_arithmetic(node);
   if (node->op == OP_ABS) return is_nonnegative(first) ? first : is_constant(first) ? unary(OP_NEGATE, first) : NULL;
-  if (!is_constant(first)) return NULL;
+  if (!is_constant(first) || node->op == OP_COUNT_ONES) return NULL;
   return constant(node->type, node->op == OP_NOT ? ~first->value : (int64_t) - (uint64_t)first->value);
 }
 

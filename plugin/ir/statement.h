@@ -18,8 +18,9 @@ typedef struct Site {
   struct Site *fused_into; /* the lane loop that now does this one's work */
   const char *mask;        /* what an access's mask was made of, before any of it became loop bounds */
   const char *remark;
-  bool is_settled;  /* the remark holds for the version that matters most, so other versions leave it */
-  bool is_declined; /* a lane loop that stays scalar */
+  bool is_settled;        /* the remark holds for the version that matters most, so other versions leave it */
+  bool is_seldom_reached; /* a call that is made only for unusual arguments */
+  bool is_declined;       /* a lane loop that stays scalar */
 } Site;
 
 typedef struct Statement Statement;
@@ -82,10 +83,11 @@ struct Statement {
   Node *mask; /* of a vector access, or null */
   Nodes arguments;
   Loop *loop;
-  bool is_streaming;  /* an aligned vector store that bypasses the cache; a prefetch that stops short of the first */
-  bool is_unreported; /* an access that the core added, which leaves no remark on its site */
-  const char *shape;  /* what an access was before it was made linear, for its remark; or null */
-  int order;          /* an access's place in its lane loop before scheduling moved it */
+  bool is_streaming;    /* an aligned vector store that bypasses the cache; a prefetch that stops short of the first */
+  bool is_for_each_row; /* a prefetch that rows side by side each keep */
+  bool is_unreported;   /* an access that the core added, which leaves no remark on its site */
+  const char *shape;    /* what an access was before it was made linear, for its remark; or null */
+  int order;            /* an access's place in its lane loop before scheduling moved it */
 };
 
 typedef LIST(Site *) Sites;

@@ -1,5 +1,6 @@
 /* The cache misses that the processor cannot foresee, or does not get to in time:
    - The rows further down, where a loop reads a narrow strip of a large matrix.
+   - The same row of the next tile, where a loop over blocks takes a short run from each of several rows.
    - A row that a loaded index picks. The index some iterations on is loaded early, held inside what the loops read
      anyway, and its row is prefetched.
    - The next row of a kernel that makes several passes over each. Memory is idle during the passes that work in
@@ -11,6 +12,9 @@
 #include "lower/passes.h"
 
 enum { ROWS_AHEAD = 12 };
+
+/* The processor follows longer runs by itself. */
+enum { LONGEST_RUN_BYTES = 2048 };
 
 /* Below this many bytes in all, rows are taken to be in cache, where a prefetch only costs. */
 enum { CACHED_BYTES = 4 << 20 };
@@ -95,7 +99,7 @@ static void prefetch_picked_row(const Path *row, const Loop *lanes, const Index 
   Node *address = substitute(access->address, index->load->result, load->result);
   Scope *unknown = scope_of_block(home->body);
   if (innermost == home && !depends(unknown, address)) {
-    emit_hint(&body, guard, address, access);
+    emit_hint(&body, guard, address, access)->is_for_each_row = true;
   } else if (innermost == lanes) {
     Node *bytes = times(bound_in_guard(access->guard, lanes, scope_of(home)) ?: lanes->end, access_bytes(access));
     Loop *lines =
@@ -178,17 +182,74 @@ static void prefetch_down_strip(const Path *path, const Loop *lanes) {
   rows->body = body;
 }
 
+static Node *stride_along(const Statement *access, const Loop *loop) {
+  Scope *scope = scope_of_variable(loop->counter);
+  return depends(scope, access->address) ? walk_of(access, loop->counter, scope).stride : index_constant(0);
+}
+
+/* The innermost loop around the lanes that moves their run on by a constant, as one over blocks does; or -1. */
+static int find_blocks(const Path *path, const Loop *lanes) {
+  int found = -1;
+  for (int at = 0; path->loops.items[at]->loop != lanes; at++) {
+    Node *stride = stride_along(path->statement, path->loops.items[at]->loop);
+    if (stride && is_constant(stride) && is_between(stride, CACHE_LINE, LONGEST_RUN_BYTES)) found = at;
+  }
+  return found;
+}
+
+static bool prefetch_next_tile(const Path *path, const Loop *lanes) {
+  const Statement *access = path->statement;
+  int blocks = find_blocks(path, lanes);
+  if (blocks < 0) return false;
+  Node *run = stride_along(access, path->loops.items[blocks]->loop), *tile = run, *total = run;
+  for (int at = 0; at < path->loops.count; at++) {
+    const Loop *loop = path->loops.items[at]->loop;
+    if (!is_counted(loop) || loop->is_fallback) return false;
+    if (loop == lanes || !depends(scope_of_variable(loop->counter), access->address)) continue;
+    total = multiply(total, loop->end);
+    if (at > blocks) tile = multiply(tile, loop->end);
+  }
+  Interval sizes[2];
+  Box *box = box_of_loop(path->loops.items[0]->loop);
+  if (tile == run || !find_bounds(box, form_of(tile), sizes) || !find_bounds(box, form_of(total), sizes + 1))
+    return false;
+  Node *guard = both(less(sizes[0].high, index_constant(2 * LONGEST_ROW_BYTES)),
+                     less(index_constant(CACHED_BYTES), sizes[1].high));
+  if (is_false(guard)) return false;
+  Loop *home = path->loops.items[path->loops.count - 1]->loop;
+  Block body = {0};
+  FOR_EACH(statement, home->body) {
+    if (statement == access) {
+      Statement *hint =
+          emit_hint(&body, both(access->guard, as_one_test(guard)), displace(access->address, run), access);
+      hint->value = stride_along(access, lanes);
+      hint->is_for_each_row = true;
+    }
+    PUSH(body, statement);
+  }
+  home->body = body;
+  return true;
+}
+
+static bool is_dense(const Statement *access, const Loop *lanes) {
+  if (!is_access(access) || tile_of(access->address)) return false;
+  Walk walk = walk_of(access, lanes->counter, varying_in(lanes));
+  return walk.stride && is_constant(walk.stride) && is_between(walk.stride, 1, CACHE_LINE);
+}
+
 void prefetch_rows(Region *region) {
   Map done = {0};
   FOR_EACH(path, paths_in(region->body)) {
     const Loop *lanes = NULL;
     Index index;
     FOR_EACH(loop, path->loops) lanes = loop->loop->is_lane ? loop->loop : lanes;
-    if (!lanes || !is_row_access(path->statement, lanes) || map_get(&done, path->statement->address)) continue;
-    map_put(&done, path->statement->address, path);
-    if (find_index(path, &index))
+    if (!lanes || !is_dense(path->statement, lanes)) continue;
+    Node *stream = form_node(&(Form){form_of(to_index(path->statement->address))->terms});
+    if (map_get(&done, stream)) continue;
+    map_put(&done, stream, path);
+    if (is_row_access(path->statement, lanes) && find_index(path, &index))
       prefetch_picked_row(path, lanes, &index);
-    else
+    else if (!prefetch_next_tile(path, lanes) && is_row_access(path->statement, lanes))
       prefetch_down_strip(path, lanes);
   }
   FOR_EACH(statement, all_statements(region->body))

@@ -62,7 +62,7 @@ static void jam_loop(const Statement *statement, Rewriter *copies, int factor, B
 
 static void jam_block(Block block, Rewriter *copies, int factor, Block *out) {
   FOR_EACH(statement, block) {
-    if (statement->kind == PREFETCH && statement->value) continue;
+    if (statement->kind == PREFETCH && statement->value && !statement->is_for_each_row) continue;
     if (statement->loop && run_alike(statement, copies, factor)) {
       jam_loop(statement, copies, factor, out);
       continue;

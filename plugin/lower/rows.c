@@ -48,7 +48,7 @@ static Block passes_over_row(const Loop *rows) {
   Scope *row = varying_in(rows);
   FOR_EACH(statement, all_statements(rows->body)) {
     const Loop *loop = statement->loop;
-    if (statement->kind == DOT || statement->kind == CALL) return (Block){0};
+    if (statement->kind == DOT || (statement->kind == CALL && !statement->site->is_seldom_reached)) return (Block){0};
     if (!loop) continue;
     if (loop->is_fallback || !is_counted(loop) || depends(row, statement->guard) || is_divergent(row, loop))
       return (Block){0};
@@ -247,6 +247,7 @@ static void emit_around_gap(const Statement *statement, Interval gap, Block *out
 
 static void lower_in_groups(Statement *statement, const Surroundings *surroundings, Block *out) {
   const Loop *loop = statement->loop;
+
   Lowering inner = inner_rows(statement);
   Grouping grouping = choose_grouping(inner.current->loop, surroundings);
   Node *is_independent = !is_worth_grouping(loop, grouping) ? NULL

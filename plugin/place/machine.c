@@ -1,5 +1,6 @@
 #include "place/machine.h"
 
+#include "ir/functions.h"
 #include "ir/target.h"
 #include "lower/idioms.h"
 
@@ -29,7 +30,10 @@ static Node *without_trap(Node *node) {
                                                            : safe;
 }
 
-Node *machine_form(Node *node) { return may_trap(node) ? without_trap(node) : idiom_spelled_out(node); }
+Node *machine_form(Node *node) {
+  if (node->op == OP_COUNT_ONES && !target.has_operation(node->op, node->type)) return ones_counted(node->operands[0]);
+  return may_trap(node) ? without_trap(node) : idiom_spelled_out(node);
+}
 
 /* On x86 GCC makes such a vector from a general register wherever it is needed, and multiplies by it in shifts. */
 static bool is_better_hidden(const Node *node, const Node *operand) {

@@ -239,7 +239,8 @@ static Node *is_safe_to_run(const Plan *plan, const Surroundings *surroundings, 
   FOR_EACH(role, plan->roles)
     if (role->kind == SELECTION)
       is_safe = both(is_safe, less(subtract(loop->end, loop->begin), index_constant(INT32_MAX)));
-  Node *fills_step = at_most(index_constant(plan->narrow), subtract(loop->end, loop->begin));
+  Node *fills_step = at_most(index_constant(target.has_mask_registers ? plan->narrow / 2 : plan->narrow),
+                             subtract(loop->end, loop->begin));
   if (plan->mostly_gathers && !is_constant(fills_step)) is_safe = both(is_safe, fills_step);
   return as_one_test(both(is_safe, between_bases));
 }

@@ -3,6 +3,8 @@
    is off goes to a scratch slot instead of around a branch, since masks from data do not predict. */
 
 #include "ir/target.h"
+
+#include "lower/idioms.h"
 #include "lower/vector/fold.h"
 #include "lower/vector/step.h"
 
@@ -134,12 +136,16 @@ typedef Node *Gatherer(Step *step, const Statement *load, const Indexing *indexi
 static Gatherer *choose_gatherer(Step *step, const Statement *load, Guard guard, Indexing *indexing) {
   Type type = register_type(access_type(load), step->lanes);
   bool is_indexed = as_indexing(step->plan, load, indexing);
-  if (!is_full(step, guard) && target.has_gather(type))
-    return is_indexed ? gather_by_indices : step->lanes >= 4 ? gather_by_addresses : NULL;
   bool may_be_near = is_indexed && is_full(step, guard) && type.lanes * 4 <= target.vector_bytes &&
                      type_bytes(type) >= 16 && target.may_read_gaps && target.has_masked_access(type) &&
                      depends(scope_of_variable(step->plan->loop->counter), indexing->index);
-  return may_be_near ? gather_nearby : NULL;
+  if (may_be_near) return gather_nearby;
+  bool is_computed = !is_indexed || without_widening(indexing->index)->op != OP_VARIABLE;
+  bool is_paired =
+      map_get(&step->plan->groups, load) && ((Group *)map_get(&step->plan->groups, load))->members.count > 1;
+  if (!target.has_gather(type) || (is_full(step, guard) && !(is_computed && !is_paired && target.has_mask_registers)))
+    return NULL;
+  return is_indexed ? gather_by_indices : step->lanes >= 4 ? gather_by_addresses : NULL;
 }
 
 bool loads_lane_by_lane(Step *step, const Statement *load) {

@@ -44,7 +44,7 @@ static bool has_mask_from_data(const Plan *plan, const Statement *access) {
 
 static void count_statement(const Plan *plan, const Statement *statement, Census *census) {
   if (statement->kind == DOT) decline("it contains tl_dot; move the dot out of the lane loop");
-  if (statement->kind == CALL) census->cost += STEP_BUDGET;
+  if (statement->kind == CALL) census->cost += statement->site->is_seldom_reached ? STEP_BUDGET / 20 : STEP_BUDGET;
   if (statement->loop) {
     if (depends(plan->varying, statement->loop->begin))
       decline("an inner loop starts at a different place in each lane");
