@@ -23,16 +23,28 @@
 /* Each tl_dot ends in one call of trowel_dot_float, trowel_dot_double or trowel_dot_int8. The plugin finds these by
    name and rewrites their arguments, so GCC must neither inline nor clone them. They promise:
    - Strides count elements between rows and may have any value; nothing need be aligned beyond its type.
-   - No element outside the extents is touched, and an extent of zero or less does nothing.
-   - An element takes its terms in order of depth, so its bits depend on no other row, column, stride or address. */
+   - No element outside the extents is touched, and an extent of zero or less adds nothing.
+   - An element takes its terms in order of depth, so its bits depend on no other row, column, stride or address.
+   - With `starts_at_zero`, which only the plugin sets, the accumulator is taken as +0 and need not be initialised. */
+#define TROWEL_CLEAR_SUMS             \
+  for (tl_index i = 0; i < rows; i++) \
+    for (tl_index j = 0; j < columns; j++) acc[i * acc_stride + j] = 0
 #if defined __GNUC__ && !defined __TINYC__
 #include "dot_kernel.h"
-#define TROWEL_DOT_BODY(kind, sum, term)                                                       \
-  trowel_dot_tiles(kind, rows, columns, depth, trowel_matrix_at(acc, acc_stride, sizeof(sum)), \
-                   trowel_matrix_at(a, a_stride, sizeof(term)), trowel_matrix_at(b, b_stride, sizeof(term)))
+#define TROWEL_DOT_BODY(kind, sum, term)                                          \
+  const trowel_product product = {rows,                                           \
+                                  columns,                                        \
+                                  depth,                                          \
+                                  trowel_matrix_at(acc, acc_stride, sizeof(sum)), \
+                                  trowel_matrix_at(a, a_stride, sizeof(term)),    \
+                                  trowel_matrix_at(b, b_stride, sizeof(term)),    \
+                                  starts_at_zero};                                \
+  if (starts_at_zero && depth <= 0) TROWEL_CLEAR_SUMS;                            \
+  trowel_dot_tiles(kind, product)
 #else
 /* Adding in `sum` makes integers wrap. */
 #define TROWEL_DOT_BODY(kind, sum, term) \
+  if (starts_at_zero) TROWEL_CLEAR_SUMS; \
   for (tl_index i = 0; i < rows; i++)    \
     for (tl_index k = 0; k < depth; k++) \
       for (tl_index j = 0; j < columns; j++) acc[i * acc_stride + j] += (sum)(a[i * a_stride + k] * b[k * b_stride + j])
@@ -43,19 +55,19 @@
 
 TROWEL_OUT_OF_LINE void trowel_dot_float(tl_index rows, tl_index columns, tl_index depth, float *acc,
                                          tl_index acc_stride, const float *a, tl_index a_stride, const float *b,
-                                         tl_index b_stride) {
+                                         tl_index b_stride, bool starts_at_zero) {
   TROWEL_DOT_BODY(TROWEL_DOT_FLOAT, float, float);
 }
 
 TROWEL_OUT_OF_LINE void trowel_dot_double(tl_index rows, tl_index columns, tl_index depth, double *acc,
                                           tl_index acc_stride, const double *a, tl_index a_stride, const double *b,
-                                          tl_index b_stride) {
+                                          tl_index b_stride, bool starts_at_zero) {
   TROWEL_DOT_BODY(TROWEL_DOT_DOUBLE, double, double);
 }
 
 TROWEL_OUT_OF_LINE void trowel_dot_int8(tl_index rows, tl_index columns, tl_index depth, int32_t *acc,
                                         tl_index acc_stride, const int8_t *a, tl_index a_stride, const int8_t *b,
-                                        tl_index b_stride) {
+                                        tl_index b_stride, bool starts_at_zero) {
   TROWEL_DOT_BODY(TROWEL_DOT_INT8, uint32_t, int8_t);
 }
 
@@ -84,7 +96,7 @@ TROWEL_OUT_OF_LINE void trowel_dot_int8(tl_index rows, tl_index columns, tl_inde
   assert(tl_dot_shapes_agree);                                                                               \
   if (tl_dot_shapes_agree) TROWEL_DOT_FOR(acc)                                                               \
   (TROWEL_LENGTH(acc), TROWEL_LENGTH((acc)[0]), TROWEL_LENGTH(b), (acc)[0], TROWEL_LENGTH((acc)[0]), (a)[0], \
-   TROWEL_LENGTH((a)[0]), (b)[0], TROWEL_LENGTH((b)[0]))
+   TROWEL_LENGTH((a)[0]), (b)[0], TROWEL_LENGTH((b)[0]), false)
 
 #define TROWEL_LENGTH(array) ((tl_index)(sizeof(array) / sizeof((array)[0])))
 #define TROWEL_HAS_LENGTH(x) !TROWEL_IS(__typeof__(x), __typeof__(&(x)[0]))

@@ -20,9 +20,10 @@ typedef struct {
 
 typedef struct {
   trowel_matrix acc, a, b;
-  trowel_matrix next_b; /* What to prefetch: the rows that the next panel is likely to read. */
-  tl_index rows, steps; /* A step takes one lane of each row of `a`, and one row of `b`. */
-  int words, b_words;   /* The columns of `acc`, and of `b` with its padding. */
+  trowel_matrix first_sums; /* `acc`, or zeros. */
+  trowel_matrix next_b;     /* What to prefetch: the rows that the next panel is likely to read. */
+  tl_index rows, steps;     /* A step takes one lane of each row of `a`, and one row of `b`. */
+  int words, b_words;       /* The columns of `acc`, and of `b` with its padding. */
 } trowel_panel;
 
 TROWEL_INLINE trowel_matrix trowel_matrix_at(const void *start, tl_index stride, size_t element_size) {
@@ -111,9 +112,10 @@ TROWEL_INLINE void trowel_dot_block(trowel_dot_kind kind, int height, int width,
   trowel_sums_row sums[TROWEL_DOT_HEIGHT];
   const char *a_rows[TROWEL_DOT_HEIGHT];
   panel = trowel_reread(panel);
-  const char *from = trowel_matrix_from(panel->acc, row, 0).start, *a = trowel_matrix_from(panel->a, row, 0).start;
+  const char *from = trowel_matrix_from(panel->first_sums, row, 0).start,
+             *a = trowel_matrix_from(panel->a, row, 0).start;
   TROWEL_UNROLL for (int i = 0; i < height; i++) {
-    if (i > 0 && i < live) from += panel->acc.stride, a += panel->a.stride;
+    if (i > 0 && i < live) from += panel->first_sums.stride, a += panel->a.stride;
     a_rows[i] = a;
     TROWEL_UNROLL for (int j = 0; j < width; j++) sums[i][j] = trowel_load_part(from, j, width, panel->words);
   }

@@ -12,6 +12,12 @@ enum {
   TROWEL_DOT_NEAR_ROWS = 512  /* The most bytes between rows of `b` that the processor prefetches by itself. */
 };
 
+typedef struct {
+  tl_index rows, columns, depth;
+  trowel_matrix acc, a, b;
+  bool starts_at_zero;
+} trowel_product;
+
 TROWEL_INLINE void trowel_dot_panel_of(trowel_dot_kind kind, const trowel_panel *panel) {
   const tl_index width = trowel_vectors_for(panel->words);
   tl_index row = 0;
@@ -87,56 +93,72 @@ TROWEL_INLINE int trowel_panel_words(tl_index rows, tl_index words) {
   return (int)TROWEL_LESSER(vectors / 2, (tl_index)TROWEL_DOT_WIDTH) * TROWEL_VECTOR_WORDS;
 }
 
-/* Adds the product of `depth` terms, few enough for one copy of a panel. For int8, `a` is already in words. */
-TROWEL_INLINE void trowel_dot_panels(trowel_dot_kind kind, tl_index rows, tl_index columns, tl_index depth,
-                                     trowel_matrix acc, trowel_matrix a, trowel_matrix b, trowel_words *copy) {
-  const bool is_int8 = kind == TROWEL_DOT_INT8;
-  const tl_index words = columns * (trowel_lane_bytes(kind) / 4);
+/* GCC assigns a whole struct with one wide load, which has to wait for the narrow stores that made it. */
+TROWEL_INLINE void trowel_set_matrix(trowel_matrix *to, trowel_matrix from) {
+  to->start = from.start;
+  to->stride = from.stride;
+}
+
+/* A product shallow enough for one panel of `b`. For int8, `a` is already in words. */
+TROWEL_INLINE void trowel_dot_panels(trowel_dot_kind kind, trowel_product product, trowel_words *copy) {
+  const bool is_int8 = kind == TROWEL_DOT_INT8, is_far = !is_int8 && product.b.stride > TROWEL_DOT_NEAR_ROWS;
+  const tl_index words = product.columns * (trowel_lane_bytes(kind) / 4);
+  static const trowel_sums_row zeros = {{0}};
   trowel_panel panel;
-  panel.rows = rows;
-  panel.steps = is_int8 ? (depth + TROWEL_WORD_TERMS - 1) / TROWEL_WORD_TERMS : depth;
-  panel.a = a;
+  panel.rows = product.rows;
+  panel.steps = is_int8 ? (product.depth + TROWEL_WORD_TERMS - 1) / TROWEL_WORD_TERMS : product.depth;
+  trowel_set_matrix(&panel.a, product.a);
+  panel.next_b = trowel_matrix_at(product.b.start, 0, 0);
   for (tl_index done = 0; done < words; done += panel.words) {
-    panel.words = panel.b_words = trowel_panel_words(rows, words - done);
-    panel.acc = trowel_matrix_from(acc, 0, done * 4);
-    panel.b = trowel_matrix_from(b, 0, is_int8 ? done : done * 4);
-    const bool is_far = !is_int8 && b.stride > TROWEL_DOT_NEAR_ROWS;
-    panel.next_b = is_far ? trowel_next_panel(b, depth, done + panel.words, words) : trowel_matrix_at(b.start, 0, 0);
-    trowel_pack_panel(kind, &panel, depth, copy);
+    panel.words = panel.b_words = trowel_panel_words(product.rows, words - done);
+    panel.acc = trowel_matrix_from(product.acc, 0, done * 4);
+    trowel_set_matrix(&panel.first_sums, product.starts_at_zero ? trowel_matrix_at(zeros, 0, 0) : panel.acc);
+    panel.b = trowel_matrix_from(product.b, 0, is_int8 ? done : done * 4);
+    if (is_far) panel.next_b = trowel_next_panel(product.b, product.depth, done + panel.words, words);
+    trowel_pack_panel(kind, &panel, product.depth, copy);
     trowel_dot_panel(kind, &panel);
   }
 }
 
-TROWEL_INLINE void trowel_dot_int8_tiles(tl_index rows, tl_index columns, tl_index depth, trowel_matrix acc,
-                                         trowel_matrix a, trowel_matrix b) {
+/* The part of a product that has at most `depth` terms, from term `first` on. */
+TROWEL_INLINE trowel_product trowel_product_terms(trowel_product product, tl_index first, tl_index depth,
+                                                  tl_index term_bytes) {
+  product.depth = TROWEL_LESSER(product.depth - first, depth);
+  product.a = trowel_matrix_from(product.a, 0, first * term_bytes);
+  product.b = trowel_matrix_from(product.b, first, 0);
+  product.starts_at_zero &= first == 0;
+  return product;
+}
+
+TROWEL_INLINE void trowel_dot_int8_tiles(trowel_product product) {
   enum { MOST_TERMS = TROWEL_DOT_INT8_STEPS * TROWEL_WORD_TERMS };
   trowel_words b_copy[(TROWEL_DOT_INT8_STEPS + 1) * TROWEL_DOT_WIDTH];
   trowel_term a_copy[TROWEL_DOT_INT8_ROWS][MOST_TERMS];
-  for (tl_index row = 0; row < rows; row += TROWEL_DOT_INT8_ROWS)
-    for (tl_index k = 0; k < depth; k += MOST_TERMS) {
-      const tl_index height = TROWEL_LESSER(rows - row, (tl_index)TROWEL_DOT_INT8_ROWS);
-      const tl_index terms = TROWEL_LESSER(depth - k, (tl_index)MOST_TERMS);
-      for (tl_index i = 0; i < height; i++) trowel_widen_row(a_copy[i], trowel_matrix_from(a, row + i, k).start, terms);
-      trowel_dot_panels(TROWEL_DOT_INT8, height, columns, terms, trowel_matrix_from(acc, row, 0),
-                        trowel_matrix_at(a_copy, 1, sizeof a_copy[0]), trowel_matrix_from(b, k, 0), b_copy);
+  for (tl_index row = 0; row < product.rows; row += TROWEL_DOT_INT8_ROWS)
+    for (tl_index k = 0; k < product.depth; k += MOST_TERMS) {
+      trowel_product part = trowel_product_terms(product, k, MOST_TERMS, 1);
+      part.rows = TROWEL_LESSER(product.rows - row, (tl_index)TROWEL_DOT_INT8_ROWS);
+      for (tl_index i = 0; i < part.rows; i++)
+        trowel_widen_row(a_copy[i], trowel_matrix_from(part.a, row + i, 0).start, part.depth);
+      part.a = trowel_matrix_at(a_copy, 1, sizeof a_copy[0]);
+      part.acc = trowel_matrix_from(part.acc, row, 0);
+      trowel_dot_panels(TROWEL_DOT_INT8, part, b_copy);
     }
 }
 
-TROWEL_INLINE void trowel_dot_real_tiles(trowel_dot_kind kind, tl_index rows, tl_index columns, tl_index depth,
-                                         trowel_matrix acc, trowel_matrix a, trowel_matrix b) {
+TROWEL_INLINE void trowel_dot_real_tiles(trowel_dot_kind kind, trowel_product product) {
   trowel_words b_copy[TROWEL_DOT_STEPS * TROWEL_DOT_WIDTH];
-  for (tl_index k = 0; k < depth; k += TROWEL_DOT_STEPS)
-    trowel_dot_panels(kind, rows, columns, TROWEL_LESSER(depth - k, (tl_index)TROWEL_DOT_STEPS), acc,
-                      trowel_matrix_from(a, 0, k * trowel_lane_bytes(kind)), trowel_matrix_from(b, k, 0), b_copy);
+  for (tl_index k = 0; k < product.depth; k += TROWEL_DOT_STEPS)
+    trowel_dot_panels(kind, trowel_product_terms(product, k, TROWEL_DOT_STEPS, trowel_lane_bytes(kind)), b_copy);
 }
 
-TROWEL_INLINE void trowel_dot_tiles(trowel_dot_kind kind, tl_index rows, tl_index columns, tl_index depth,
-                                    trowel_matrix acc, trowel_matrix a, trowel_matrix b) {
-  if (rows <= 0 || columns <= 0) return;
+/* With no depth, it does nothing. */
+TROWEL_INLINE void trowel_dot_tiles(trowel_dot_kind kind, trowel_product product) {
+  if (product.rows <= 0 || product.columns <= 0) return;
   if (kind == TROWEL_DOT_INT8)
-    trowel_dot_int8_tiles(rows, columns, depth, acc, a, b);
+    trowel_dot_int8_tiles(product);
   else
-    trowel_dot_real_tiles(kind, rows, columns, depth, acc, a, b);
+    trowel_dot_real_tiles(kind, product);
 }
 
 #endif

@@ -98,11 +98,12 @@ TROWEL_INLINE void trowel_strip_steps(trowel_dot_kind kind, trowel_words *sums, 
 
 /* Updates TROWEL_DOT_STRIP_ROWS rows from `row` on. */
 TROWEL_INLINE void trowel_strip_block(trowel_dot_kind kind, const trowel_panel *panel, tl_index row) {
-  const trowel_matrix acc = trowel_matrix_from(panel->acc, row, 0);
+  const trowel_matrix acc = trowel_matrix_from(panel->acc, row, 0),
+                      first = trowel_matrix_from(panel->first_sums, row, 0);
   const int words = panel->words;
   trowel_words sums[TROWEL_DOT_STRIP_SUMS];
   TROWEL_UNROLL for (int i = 0; i < TROWEL_DOT_STRIP_SUMS; i++) {
-    sums[i] = trowel_load_short_quads(acc.start + 4 * i * acc.stride, acc.stride, words);
+    sums[i] = trowel_load_short_quads(first.start + 4 * i * first.stride, first.stride, words);
   }
   const tl_index lane_words = trowel_lane_bytes(kind) / 4;
   trowel_matrix a = trowel_matrix_from(panel->a, row, 0), b = panel->b;

@@ -95,7 +95,7 @@ TROWEL_INLINE trowel_part trowel_part_of(const trowel_operand *from, size_t term
     if (across != 1)                                                                                                \
       tl_each(i, rows, j, columns) sums[i][j] = acc[i * down + j * across];                                         \
     trowel_dot_##suffix(rows, columns, depth, across == 1 ? acc : sums[0], across == 1 ? down : TROWEL_PANEL,       \
-                        (const term *)a.start, a.stride, (const term *)b.start, b.stride);                          \
+                        (const term *)a.start, a.stride, (const term *)b.start, b.stride, false);                   \
     if (across != 1)                                                                                                \
       tl_each(i, rows, j, columns) acc[i * down + j * across] = sums[i][j];                                         \
   }                                                                                                                 \
@@ -103,7 +103,7 @@ TROWEL_INLINE trowel_part trowel_part_of(const trowel_operand *from, size_t term
                                             tl_index across, trowel_operand a, trowel_operand b) {                  \
     if (across == 1 && trowel_is_direct(&a) && trowel_is_direct(&b)) {                                              \
       trowel_dot_##suffix(m, n, k, (sum *)acc, down, (const term *)a.base, a.row_stride, (const term *)b.base,      \
-                          b.row_stride);                                                                            \
+                          b.row_stride, false);                                                                     \
       return;                                                                                                       \
     }                                                                                                               \
     term a_panel[TROWEL_PANEL_ROWS * TROWEL_PANEL] __attribute__((__aligned__(64)));                                \

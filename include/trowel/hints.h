@@ -6,10 +6,6 @@
 #include "check.h"
 #include "streaming.h"
 
-#ifdef TROWEL_BLAME_CALLER
-#pragma GCC system_header
-#endif
-
 /* As tl_load and tl_store, but every access happens, once and in order. A lane loop with one stays scalar. */
 #define tl_load_volatile(...) \
   TROWEL_IF_COUNT(1, TROWEL_LOAD_VOLATILE_ALL, TROWEL_LOAD_VOLATILE, __VA_ARGS__)(__VA_ARGS__)

@@ -72,16 +72,17 @@ static tl_index random_stride(tl_index columns, bool may_overlap) {
   }
 }
 
-static void dot(tl_index rows, tl_index columns, tl_index depth, const Matrix *acc, const Matrix *a, const Matrix *b) {
+static void dot(tl_index rows, tl_index columns, tl_index depth, const Matrix *acc, const Matrix *a, const Matrix *b,
+                bool starts_at_zero) {
   if (a->type == FLOAT)
     trowel_dot_float(rows, columns, depth, (float *)acc->start, acc->stride, (float *)a->start, a->stride,
-                     (float *)b->start, b->stride);
+                     (float *)b->start, b->stride, starts_at_zero);
   if (a->type == DOUBLE)
     trowel_dot_double(rows, columns, depth, (double *)acc->start, acc->stride, (double *)a->start, a->stride,
-                      (double *)b->start, b->stride);
+                      (double *)b->start, b->stride, starts_at_zero);
   if (a->type == INT8)
     trowel_dot_int8(rows, columns, depth, (int32_t *)acc->start, acc->stride, (int8_t *)a->start, a->stride,
-                    (int8_t *)b->start, b->stride);
+                    (int8_t *)b->start, b->stride, starts_at_zero);
 }
 
 #if defined __FMA__ || defined __AVX512BW__ || defined __aarch64__
@@ -100,12 +101,15 @@ static void add_term(Type type, void *sum, const void *x, const void *y) {
 static bool matches_loop(Type type, tl_index rows, tl_index columns, tl_index depth) {
   Matrix acc = make_matrix(type == INT8 ? INT32 : type, rows, columns, random_stride(columns, false));
   Matrix want = make_matrix(acc.type, rows, columns, acc.stride);
-  Matrix a = make_matrix(type, rows, depth, random_stride(depth, true));
-  Matrix b = make_matrix(type, depth, columns, random_stride(columns, true));
+  Matrix a = make_matrix(type, rows, tl_maximum(depth, 1), random_stride(depth, true));
+  Matrix b = make_matrix(type, tl_maximum(depth, 1), columns, random_stride(columns, true));
   const size_t bytes = (size_t)acc.count * SIZES[acc.type];
   memcpy(want.lowest, acc.lowest, bytes);
+  const bool starts_at_zero = depth == 0 || below(3) == 0;
+  if (starts_at_zero)
+    tl_each(i, rows) memset(element(&want, i, 0), 0, (size_t)columns * SIZES[acc.type]);
   tl_each(i, rows, j, columns, k, depth) add_term(type, element(&want, i, j), element(&a, i, k), element(&b, k, j));
-  dot(rows, columns, depth, &acc, &a, &b);
+  dot(rows, columns, depth, &acc, &a, &b, starts_at_zero);
   const bool same = memcmp(want.lowest, acc.lowest, bytes) == 0;
   if (!same) printf("# differs at %td x %td x %td\n", rows, columns, depth);
   const Matrix *all[] = {&acc, &want, &a, &b};
@@ -121,7 +125,7 @@ static bool matches_on_all_shapes(Type type) {
   tl_each(round, 2) passed &= matches_loop(type, 32 + below(20), 17 + below(2), 250 + below(30));
   tl_each(round, 6) passed &= matches_loop(type, 1 + below(9), 1 + below(70), 120 + below(450));
   tl_each(round, 3) passed &= matches_loop(type, 90 + below(120), 1 + below(70), 1 + below(20));
-  return passed && matches_loop(type, 17, 64, 256);
+  return passed && matches_loop(type, 17, 64, 256) && matches_loop(type, 3, 5, 0);
 }
 
 static bool empty_extents_touch_nothing(void) {
@@ -131,7 +135,7 @@ static bool empty_extents_touch_nothing(void) {
     Matrix page = make_matrix((Type)type, 1, 1, 0);
     const char before = *page.lowest;
     page.start = page.mapping;
-    dot(extents[i][0], extents[i][1], extents[i][2], &page, &page, &page);
+    dot(extents[i][0], extents[i][1], extents[i][2], &page, &page, &page, false);
     passed &= *page.lowest == before;
     munmap(page.mapping, page.mapped);
   }

@@ -1,5 +1,5 @@
 TEST_PROGRAMS += tests/operations/run tests/operations/misuse tests/operations/folds
-PACKAGES += libdlpack-dev
+TEST_PACKAGES += libdlpack-dev
 
 # Rounds every float to every small format, in hardware where there is some and then in software.
 .PHONY: operations-every-float
