@@ -72,31 +72,31 @@ CAREFUL Status check_skew(const Syntax *syntax, const Entries *entries, const vo
   return trowel_mirror_value(syntax->type, mirrored, value, TL_SPARSE_SKEW_SYMMETRIC);
 }
 
-/* ---- The usual path ---- */
+/* ---- The usual path. `seen` is the line, or NULL if that is too long to see at once. ---- */
 
 /* The end of the value, or NULL if it is spelled otherwise. */
-SPECIALISED const char *scan_value(Field field, tl_sparse_type type, const char *cursor, const char *text_end,
-                                   void *value) {
+SPECIALISED const char *scan_value(const Line *seen, Field field, tl_sparse_type type, const char *cursor,
+                                   const char *text_end, void *value) {
   if (field == FIELD_INTEGER || is_integer_type(type)) {
     uint64_t magnitude;
     bool is_negative = *cursor == '-';
-    const char *end = field == FIELD_COMPLEX ? NULL : scan_digits(cursor + is_negative, &magnitude);
+    const char *end = field == FIELD_COMPLEX ? NULL : scan_digits(seen, cursor + is_negative, &magnitude);
     if (!end || (is_negative && magnitude == 0)) return NULL;
     Scalar scalar = {.is_integer = true, .integer = is_negative ? -magnitude : magnitude};
     return trowel_store_scalar(type, value, scalar) == TL_SPARSE_OK ? end : NULL;
   }
   if ((field == FIELD_COMPLEX) != is_complex_type(type)) return NULL;
   bool is_single = is_single_precision(type);
-  cursor = scan_real(cursor, text_end, is_single, value);
+  cursor = scan_real(seen, cursor, text_end, is_single, value);
   if (!cursor || field != FIELD_COMPLEX) return cursor;
-  return scan_real(skip_blanks(cursor), text_end, is_single, (char *)value + (is_single ? 4 : 8));
+  return scan_real(seen, skip_blanks(cursor), text_end, is_single, (char *)value + (is_single ? 4 : 8));
 }
 
 /* Takes the coordinate at *cursor, and moves to the next field. */
-SPECIALISED Status take_coordinate(const Syntax *syntax, const char *line, const char **cursor, int dimension,
-                                   uint64_t *coordinate) {
-  uint64_t number = 0;
-  const char *end = *cursor + append_digits(*cursor, &number);
+SPECIALISED Status take_coordinate(const Line *seen, const Syntax *syntax, const char *line, const char **cursor,
+                                   int dimension, uint64_t *coordinate) {
+  uint64_t number;
+  const char *end = take_number(seen, *cursor, &number);
   bool is_in_range = number - 1 < (uint64_t)syntax->limits[dimension];
   *coordinate = number - 1;
   if (is_in_range && __builtin_expect(*end == ' ' && end[1] > ' ', true)) {
@@ -111,10 +111,10 @@ SPECIALISED Status take_coordinate(const Syntax *syntax, const char *line, const
   return TL_SPARSE_OK;
 }
 
-SPECIALISED Status take_value(Field field, tl_sparse_type type, const Syntax *syntax, Piece *piece, const char *line,
-                              const char **cursor, void *value) {
+SPECIALISED Status take_value(const Line *seen, Field field, tl_sparse_type type, const Syntax *syntax, Piece *piece,
+                              const char *line, const char **cursor, void *value) {
   if (field == FIELD_PATTERN) return trowel_store_scalar(type, value, (Scalar){.is_integer = true, .integer = 1});
-  const char *end = scan_value(field, type, *cursor, piece->text.end, value);
+  const char *end = scan_value(seen, field, type, *cursor, piece->text.end, value);
   if (!end) {
     const char *careful = *cursor;
     TRY(take_any_value(syntax, piece, line, &careful, value));
@@ -125,20 +125,20 @@ SPECIALISED Status take_value(Field field, tl_sparse_type type, const Syntax *sy
 }
 
 /* Takes the entry at *line, and moves to the line after it. */
-SPECIALISED Status take_entry(int coordinates, Field field, tl_sparse_type type, const Syntax *syntax, Piece *piece,
-                              const char **line) {
+SPECIALISED Status take_entry(const Line *seen, int coordinates, Field field, tl_sparse_type type, const Syntax *syntax,
+                              Piece *piece, const char **line) {
   Entries *entries = &piece->entries;
-  const char *cursor = *line, *next = find_next_line(*line);
+  const char *cursor = *line;
   tl_index at = entries->count;
 #pragma GCC unroll 2
   for (int dimension = 0; dimension < coordinates; dimension++)
-    TRY(take_coordinate(syntax, *line, &cursor, dimension, (uint64_t *)entries->columns[dimension].data + at));
+    TRY(take_coordinate(seen, syntax, *line, &cursor, dimension, (uint64_t *)entries->columns[dimension].data + at));
   void *value = array_at(entry_values(entries), at);
-  TRY(take_value(field, type, syntax, piece, *line, &cursor, value));
+  TRY(take_value(seen, field, type, syntax, piece, *line, &cursor, value));
   if (*cursor != '\n' && *(cursor = skip_blanks(cursor)) != '\n') return refuse_rest(syntax, *line, cursor);
   if (syntax->header.symmetry == TL_SPARSE_SKEW_SYMMETRIC) TRY(check_skew(syntax, entries, value));
   entries->count = at + 1;
-  *line = __builtin_expect(next != NULL, true) ? next : cursor + 1;
+  *line = seen ? seen->start + __builtin_ctzll(seen->newlines) + 1 : cursor + 1;
   return TL_SPARSE_OK;
 }
 
@@ -159,7 +159,11 @@ SPECIALISED Status parse_lines(int coordinates, Field field, tl_sparse_type type
                         syntax->header.line)
                  : FAIL(TL_SPARSE_MALFORMED, "trailing junk after the last entry");
     if (entries->count == entries->capacity) TRY(trowel_entries_reserve(entries, entries->count + FIRST_CAPACITY));
-    TRY(take_entry(coordinates, field, type, syntax, piece, &line));
+    Line seen = look_at_line(line);
+    if (__builtin_expect(seen.newlines != 0, true))
+      TRY(take_entry(&seen, coordinates, field, type, syntax, piece, &line));
+    else
+      TRY(take_entry(NULL, coordinates, field, type, syntax, piece, &line));
   }
   return TL_SPARSE_OK;
 }

@@ -11,18 +11,27 @@
 #include "real.h"
 #include "text.h"
 
-/* The start of the next line, if this one is short; else NULL. It does not wait for the fields to be parsed, so the
-   processor can work on several lines at once. */
-SPECIALISED const char *find_next_line(const char *line) {
-  uint64_t newlines = 0;
+enum { MOST_DIGITS = 19 }; /* That are sure to fit 64 bits. */
+
+/* A line, with a bit for each of its first TEXT_PADDING bytes that is a digit, and for each '\n'. Every field's length,
+   and the next line's start, then come from a register, so the processor can work on all of them at once. */
+typedef struct {
+  const char *start;
+  uint64_t digits, newlines;
+} Line;
+
+SPECIALISED Line look_at_line(const char *start) {
+  Line line = {start, 0, 0};
 #ifdef __SSE2__
 #pragma GCC unroll 4
   for (int at = 0; at < TEXT_PADDING; at += 16) {
-    __m128i matches = _mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)(line + at)), _mm_set1_epi8('\n'));
-    newlines |= (uint64_t)_mm_movemask_epi8(matches) << at;
+    __m128i bytes = _mm_loadu_si128((const __m128i *)(start + at));
+    __m128i digits = _mm_cmpgt_epi8(_mm_add_epi8(bytes, _mm_set1_epi8(127 - '9')), _mm_set1_epi8(127 - 10));
+    line.digits |= (uint64_t)_mm_movemask_epi8(digits) << at;
+    line.newlines |= (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('\n'))) << at;
   }
 #endif
-  return newlines ? line + __builtin_ctzll(newlines) + 1 : NULL;
+  return line;
 }
 
 /* Eight bytes of text, in which each digit has become its value. */
@@ -45,74 +54,90 @@ SPECIALISED uint64_t join_digits(uint64_t word, int length) {
   return word * (UINT64_C(10000) << 32 | 1) >> 32;
 }
 
-/* Appends up to eight digits to a number, with no branch on how many, and returns how many. */
-SPECIALISED int append_digits(const char *cursor, uint64_t *number) {
-  uint64_t word = load_digits(cursor);
-  int length = count_leading_digits(word);
-  if (length > 0) *number = *number * powers_of_ten[length] + join_digits(word, length);
-  return length;
+/* How many digits start at the cursor. `line` is NULL, or the whole line that holds them. */
+SPECIALISED tl_index measure_digits(const Line *line, const char *cursor) {
+  if (line) return __builtin_ctzll(~line->digits >> (cursor - line->start));
+  tl_index length = 0;
+  while (count_leading_digits(load_digits(cursor + length)) == 8) length += 8;
+  return length + count_leading_digits(load_digits(cursor + length));
 }
 
-SPECIALISED const char *scan_digits(const char *cursor, uint64_t *number) {
-  *number = 0;
-  int length = append_digits(cursor, number);
-  return length > 0 && ends_field(cursor[length]) ? cursor + length : NULL;
+/* Appends `length` digits, at most 8, to a number. */
+SPECIALISED uint64_t append_word(uint64_t number, const char *cursor, tl_index length) {
+  return length > 0 ? number * powers_of_ten[length] + join_digits(load_digits(cursor), length) : number;
 }
 
-/* Appends the digits after a point, and returns how many. The number wraps if there are too many. */
-SPECIALISED tl_index append_fraction(const char *cursor, uint64_t *number) {
-  if (count_leading_digits(load_digits(cursor)) < 8) return append_digits(cursor, number);
-  *number = *number * powers_of_ten[8] + join_digits(load_digits(cursor), 8);
-  tl_index length = 8 + append_digits(cursor + 8, number);
-  /* Doubles are printed with 15, 16 or 17 digits at random, so the 17th takes no branch either. */
-  uint64_t is_more = is_digit(cursor[length]);
-  *number += (9 * *number + (cursor[length] - '0')) & -is_more;
-  for (length += is_more; is_digit(cursor[length]); length++) *number = 10 * *number + (cursor[length] - '0');
-  return length;
+/* The same for any length. The number wraps if there are too many. */
+SPECIALISED uint64_t append_digits(uint64_t number, const char *cursor, tl_index length) {
+  if (length <= 8) return append_word(number, cursor, length);
+  number = append_word(append_word(number, cursor, 8), cursor + 8, lesser(length - 8, 8));
+  /* Doubles are printed with 15, 16 or 17 digits at random, so the 17th takes no branch. */
+  number += (9 * number + (cursor[16] - '0')) & -(uint64_t)(length > 16);
+  for (tl_index at = 17; at < length; at++) number = 10 * number + (cursor[at] - '0');
+  return number;
 }
 
-/* Reads an exponent of one to three digits, if there is one. Some writers give one to every other number at random, so
-   only a third digit takes a branch. */
-SPECIALISED const char *scan_exponent(const char *cursor, int *exponent) {
-  int is_negative = cursor[1] == '-';
-  const char *digits = cursor + 1 + (is_negative | (cursor[1] == '+'));
-  int has_one = ((*cursor | 0x20) == 'e') & is_digit(digits[0]), has_two = has_one & is_digit(digits[1]);
-  int number = (digits[0] - '0') & -has_one;
-  number += (9 * number + digits[1] - '0') & -has_two;
-  tl_index length = (digits + 1 + has_two - cursor) & -(tl_index)has_one;
-  if (has_two & is_digit(digits[2])) number = 10 * number + (cursor[length++] - '0');
-  *exponent += (number ^ -is_negative) + is_negative;
+/* Reads digits that are sure to fit an i64, and returns their end whatever follows. More give the number 0 and end
+ * nothing. */
+SPECIALISED const char *take_number(const Line *line, const char *cursor, uint64_t *number) {
+  tl_index length = measure_digits(line, cursor);
+  if (__builtin_expect(length >= MOST_DIGITS, false)) {
+    *number = 0;
+    return cursor;
+  }
+  *number = append_digits(0, cursor, length);
   return cursor + length;
 }
 
+SPECIALISED const char *scan_digits(const Line *line, const char *cursor, uint64_t *number) {
+  const char *end = take_number(line, cursor, number);
+  return end > cursor && ends_field(*end) ? end : NULL;
+}
+
+/* Reads an exponent of one to three digits, if there is one. */
+SPECIALISED const char *scan_exponent(const char *cursor, int *exponent) {
+  if (*cursor != 'e' && *cursor != 'E') return cursor;
+  bool is_negative = cursor[1] == '-';
+  cursor += 1 + (is_negative | (cursor[1] == '+'));
+  if (!is_digit(*cursor)) return NULL;
+  int number = *cursor++ - '0';
+  for (int digits = 1; digits < 3 && is_digit(*cursor); digits++) number = 10 * number + (*cursor++ - '0');
+  *exponent += is_negative ? -number : number;
+  return cursor;
+}
+
 /* fast_float's own scanner branches on the sign and on each last digit, and mispredictions take most of its time. */
-SPECIALISED const char *scan_short_real(const char *cursor, bool is_single, void *number) {
+SPECIALISED const char *scan_short_real(const Line *line, const char *cursor, bool is_single, void *number) {
   bool is_negative = *cursor == '-';
   cursor += is_negative;
   if (!is_digit(*cursor)) return NULL;
   Decimal decimal = {0, 0};
-  int digits = 1;
-  if (cursor[1] == '.')
+  tl_index digits = 1;
+  if (cursor[1] == '.') {
     decimal.digits = *cursor - '0';
-  else
-    digits = append_digits(cursor, &decimal.digits);
+  } else {
+    digits = measure_digits(line, cursor);
+    if (digits > MOST_DIGITS) return NULL;
+    decimal.digits = append_digits(0, cursor, digits);
+  }
   cursor += digits;
-  digits &= -(decimal.digits != 0);
   if (*cursor == '.') {
-    decimal.exponent = -append_fraction(cursor + 1, &decimal.digits);
-    cursor += 1 - decimal.exponent;
-    if (digits - decimal.exponent > 19) return NULL;
+    tl_index places = measure_digits(line, ++cursor);
+    if (places + (digits & -(decimal.digits != 0)) > MOST_DIGITS) return NULL;
+    decimal = (Decimal){append_digits(decimal.digits, cursor, places), -places};
+    cursor += places;
   }
   cursor = scan_exponent(cursor, &decimal.exponent);
-  if (!ends_field(*cursor)) return NULL;
+  if (!cursor || !ends_field(*cursor)) return NULL;
   return (is_single ? trowel_round_to_float(decimal, is_negative, number)
                     : trowel_round_to_double(decimal, is_negative, number))
              ? cursor
              : NULL;
 }
 
-SPECIALISED const char *scan_real(const char *cursor, const char *text_end, bool is_single, void *number) {
-  const char *end = scan_short_real(cursor, is_single, number);
+SPECIALISED const char *scan_real(const Line *line, const char *cursor, const char *text_end, bool is_single,
+                                  void *number) {
+  const char *end = scan_short_real(line, cursor, is_single, number);
   if (end) return end;
   end = is_single ? trowel_parse_float(cursor, text_end, number) : trowel_parse_double(cursor, text_end, number);
   if (end == cursor || !ends_field(*end)) return NULL;

@@ -34,11 +34,16 @@ static bool are_equal(const Entries *entries, tl_index a, tl_index b) {
   return true;
 }
 
-/* Sums the run that starts with entry `head`. The next entry equals it, but may be in another row. */
-static Status sum_run(Merge *merge, tl_index head) {
+/* The end of the run of equal entries that goes through `at`. */
+static tl_index find_run_end(const Entries *entries, tl_index at, tl_index limit) {
+  tl_index end = at + 1;
+  while (end < limit && are_equal(entries, at, end)) end++;
+  return end;
+}
+
+/* Sums the equal entries [head, end). A repeat in the next row leaves only one. */
+static Status sum_run(Merge *merge, tl_index head, tl_index end) {
   const Entries *entries = merge->entries;
-  tl_index limit = find_row_end(merge, head), end = lesser(head + 2, limit);
-  while (end < limit && are_equal(entries, head, end)) end++;
   Array run = array_from(entry_values(entries), head);
   Status status = end - head > 1 ? trowel_sum_values(entries->type, run.data, run, end - head) : TL_SPARSE_OK;
   if (status != TL_SPARSE_OK) return FAIL(status, "summing duplicate entries: %s", tl_sparse_message());
@@ -54,10 +59,14 @@ static Status merge_tile(Merge *merge) {
   trowel_entries_compare(merge->entries, 0, merge->entries->rank, first + 1, count, steps);
   for (tl_index at = 0; at < count; at = merge->waiting - first) {
     const int8_t *repeat = memchr(steps + at, STEP_NONE, count - at);
-    if (repeat)
-      TRY(sum_run(merge, first + (repeat - steps)));
-    else
+    if (!repeat) {
       keep_until(merge, first + count);
+      break;
+    }
+    tl_index head = first + (repeat - steps), limit = find_row_end(merge, head), last = repeat - steps + 1;
+    while (last < count && first + last < limit && steps[last] == STEP_NONE) last++;
+    tl_index end = last < count ? first + last + 1 : find_run_end(merge->entries, first + last, limit);
+    TRY(sum_run(merge, head, lesser(end, limit)));
   }
   return TL_SPARSE_OK;
 }
