@@ -66,28 +66,35 @@ TROWEL_INLINE float tl_e2m1_unpack(tl_e2m1x2 pair, tl_index which) {
   return trowel_half_value((code & 8) << 12 | (code & 7) << 9) * 16384;
 }
 
-/* The code of |value| in a format with these mantissa bits and bias, were its exponent unbounded above. */
-TROWEL_INLINE int32_t trowel_encode(float value, int mantissa, int bias, tl_rounding rounding) {
-  int dropped = 23 - mantissa;
-  int32_t magnitude = trowel_magnitude_of(value), least_normal = (128 - bias) << 23;
+/* The code of |value| in a format with these mantissa bits and bias, or `most` if that is less or the value is a NaN.
+ */
+TROWEL_INLINE uint32_t trowel_encode(float value, int mantissa, int bias, int32_t most, tl_rounding rounding) {
+  const int dropped = 23 - mantissa;
+  const int32_t least_normal = (128 - bias) << 23, largest = least_normal + ((most - (1 << mantissa)) << dropped);
+  const int32_t magnitude = TROWEL_LESSER(trowel_magnitude_of(value), largest);
+  if (rounding == tl_rtz) {
+    /* Each part sees only its own side of the least normal number, so that the two add up. */
+    const int32_t below = TROWEL_LESSER(magnitude, least_normal);
+    const float subnormals = trowel_float_of((uint32_t)below) * trowel_two_to(bias - 1 + mantissa);
+    return (uint32_t)((int32_t)subnormals + ((magnitude - below) >> dropped));
+  }
 
-  /* Each part sees only its own side of the least normal number, so that the two add up. */
-  float below = trowel_float_of((uint32_t)(magnitude < least_normal ? magnitude : least_normal));
-  uint32_t above = (uint32_t)((magnitude > least_normal ? magnitude : least_normal) - least_normal);
-  if (rounding == tl_rtz) return (int32_t)(below * trowel_two_to(bias - 1 + mantissa)) + (int32_t)(above >> dropped);
-
-  float shifter = trowel_two_to(dropped + 1 - bias); /* Its last place is the least subnormal number. */
-  uint32_t half_to_even = (1U << (dropped - 1)) - 1 + (above >> dropped & 1);
-  return (int32_t)(trowel_bits_of(below + shifter) - trowel_bits_of(shifter) + ((above + half_to_even) >> dropped));
+  /* The shifter's last place is the format's at this magnitude, so the sum rounds, and ends in the significand. */
+  const uint32_t binade = (uint32_t)(magnitude > least_normal ? magnitude : least_normal) & 0x7f800000;
+  const uint32_t shifter = binade + ((uint32_t)dropped << 23);
+  const uint32_t significand =
+      trowel_bits_of(trowel_float_of((uint32_t)magnitude) + trowel_float_of(shifter)) - shifter;
+  return significand + ((binade - (uint32_t)least_normal) >> dropped);
 }
 
 /* The bits of a value in a format with five exponent bits, infinities and NaNs. */
 TROWEL_INLINE uint32_t trowel_encode_ieee(float value, int mantissa, tl_rounding rounding) {
-  int32_t infinity = 31 << mantissa, magnitude = trowel_magnitude_of(value);
-  int32_t most = rounding == tl_rtz && magnitude < 0x7f800000 ? infinity - 1 : infinity;
-  int32_t code = trowel_encode(value, mantissa, 15, rounding);
-  int32_t quiet = magnitude > 0x7f800000 ? 1 << (mantissa - 1) : 0;
-  return (uint32_t)((code < most ? code : most) | quiet) | trowel_bits_of(value) >> 31 << (mantissa + 5);
+  const int32_t infinity = 31 << mantissa, magnitude = trowel_magnitude_of(value);
+  const uint32_t code = rounding == tl_rtz
+                            ? trowel_encode(value, mantissa, 15, infinity - 1, tl_rtz) + (magnitude >= 0x7f800000)
+                            : trowel_encode(value, mantissa, 15, infinity, tl_rtne);
+  const uint32_t quiet = magnitude > 0x7f800000 ? 1U << (mantissa - 1) : 0;
+  return code | quiet | trowel_bits_of(value) >> 31 << (mantissa + 5);
 }
 
 TROWEL_INLINE tl_f16 trowel_narrow_f16(float value, tl_rounding rounding) {
@@ -119,14 +126,13 @@ TROWEL_INLINE tl_bf16 trowel_narrow_bf16(float value, tl_rounding rounding) {
 
 /* With no infinity to overflow to, it saturates. */
 TROWEL_INLINE tl_e4m3 trowel_narrow_e4m3(float value, tl_rounding rounding) {
-  int32_t code = trowel_encode(value, 3, 7, rounding), most = trowel_magnitude_of(value) > 0x7f800000 ? 0x7f : 0x7e;
-  tl_e4m3 result = {(uint8_t)((uint32_t)(code < most ? code : most) | trowel_bits_of(value) >> 31 << 7)};
+  const uint32_t code = trowel_encode(value, 3, 7, 0x7e, rounding) | (trowel_magnitude_of(value) > 0x7f800000);
+  tl_e4m3 result = {(uint8_t)(code | trowel_bits_of(value) >> 31 << 7)};
   return result;
 }
 
 TROWEL_INLINE uint32_t trowel_encode_e2m1(float value, tl_rounding rounding) {
-  int32_t code = trowel_encode(value, 1, 1, rounding);
-  return (uint32_t)(code < 7 ? code : 7) | trowel_bits_of(value) >> 31 << 3;
+  return trowel_encode(value, 1, 1, 7, rounding) | trowel_bits_of(value) >> 31 << 3;
 }
 
 /* Two values as a pair. The format has neither infinity nor NaN: both saturate to 6, with their sign. */

@@ -23,6 +23,12 @@
 #define TROWEL_EACH_LINE(t, ...) TROWEL_EACH_BEFORE(t, TROWEL_EACH_AFTER(t, __VA_ARGS__))
 #define TROWEL_EACH_AROUND(t, ...) TROWEL_EACH_BEFORE(t, TROWEL_EACH_ALONG(t, TROWEL_EACH_AFTER(t, __VA_ARGS__)))
 
+/* The macro for a reduction's arguments: `whole` for a tile, or `along` for a result, a tile and an axis. */
+#define TROWEL_BY_FORM(whole, along, ...) \
+  TROWEL_IF_COUNT(1, whole, TROWEL_IF_COUNT(3, along, TROWEL_NO_FORM, __VA_ARGS__), __VA_ARGS__)
+#define TROWEL_NO_FORM(...) \
+  __extension__({ TROWEL_VERIFY(0, "a reduction takes a tile, or a result, a tile and an axis"); })
+
 /* Declares trowel_out, trowel_in and trowel_axis, for an operation with one result for each line. */
 #define TROWEL_OPEN_REDUCTION(out, in, axis, operation)                 \
   TROWEL_RESULT(trowel_out, out);                                       \

@@ -26,7 +26,7 @@
 #define TROWEL_ONE(type) (type)1
 #define TROWEL_ALL(type) (type) - 1
 
-#define TROWEL_REDUCTION(...) TROWEL_IF_COUNT(1, TROWEL_REDUCE_WHOLE, TROWEL_REDUCE_AXIS, __VA_ARGS__)
+#define TROWEL_REDUCTION(...) TROWEL_BY_FORM(TROWEL_REDUCE_WHOLE, TROWEL_REDUCE_AXIS, __VA_ARGS__)
 
 #define TROWEL_DECLARE_SUM(operation)            \
   typedef TROWEL_ELEMENT(trowel_out) trowel_sum; \

@@ -17,7 +17,7 @@
 #define tl_argmin(...) \
   TROWEL_SEARCH(__VA_ARGS__)(TROWEL_NAME, tl_reduce_argmin, <, TROWEL_HIGHEST, "tl_argmin", __VA_ARGS__)
 
-#define TROWEL_SEARCH(...) TROWEL_IF_COUNT(1, TROWEL_SEARCH_WHOLE, TROWEL_SEARCH_AXIS, __VA_ARGS__)
+#define TROWEL_SEARCH(...) TROWEL_BY_FORM(TROWEL_SEARCH_WHOLE, TROWEL_SEARCH_AXIS, __VA_ARGS__)
 
 /* `found` becomes the index of the extreme among `count` elements, which are spelled with trowel_along. */
 #define TROWEL_FIND(fold, best, found, count, element) \
