@@ -16,7 +16,7 @@ from problem import Array, Problem
 
 LEAST_SECONDS = 0.05  # Runs repeat for this long,
 LEAST_RUNS, MOST_SECONDS = 3, 0.6  # and this often unless that takes longer than this.
-WARM_BYTES = 40  # For each entry.
+WARM_BYTES = 36  # For each entry, or for each multiplication of a product.
 
 
 @dataclass
@@ -48,8 +48,9 @@ def repeat(trial: Trial, name: str, limit: float, report: Array) -> None:
     if name != "scipy":
         os.environ.setdefault("OMP_PROC_BIND", "true")
     contender = Scipy(*arguments) if name == "scipy" else Native(name, *arguments)
+    terms = max(trial.operands[1].nnz / trial.problem.size, 1) if trial.operation == "product" else 1
     if trial.operation != "spmv":
-        warm_free_pages(WARM_BYTES * trial.problem.entries)
+        warm_free_pages(int(WARM_BYTES * trial.problem.entries * terms))
     start, runs = time.perf_counter(), 0
     while time.perf_counter() - start < (LEAST_SECONDS if runs >= LEAST_RUNS else MOST_SECONDS):
         if trial.operation == "write":
