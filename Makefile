@@ -18,8 +18,11 @@ HEADERS := $(wildcard include/*.h include/trowel/*.h)
 PRODUCTS :=
 # Programs that print one `ok NAME` or `not ok NAME` line a test; `make test` runs them from this folder.
 TEST_PROGRAMS :=
-# Debian packages that `make deps` installs.
+# Debian packages that `make deps` installs: always, and beside the goals test, lint and bench.
 PACKAGES :=
+TEST_PACKAGES :=
+LINT_PACKAGES :=
+BENCH_PACKAGES :=
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:

@@ -75,7 +75,7 @@ const char *call_obstacle(const gcall *call) {
 
 bool is_dot_call(const gimple *statement) {
   tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
-  if (!callee || !DECL_NAME(callee) || gimple_call_num_args(statement) <= DOT_RIGHT_STRIDE) return false;
+  if (!callee || !DECL_NAME(callee) || gimple_call_num_args(statement) != DOT_STARTS_AT_ZERO + 1) return false;
   tree name = DECL_NAME(callee);
   return id_equal(name, "trowel_dot_float") || id_equal(name, "trowel_dot_double") || id_equal(name, "trowel_dot_int8");
 }
@@ -120,7 +120,11 @@ const char *StatementReader::read_dot(gcall *call, Node *guard, Block *out) {
     tree pointer = TREE_VALUE(chain_index(at ? DOT_LEFT : DOT_SUMS, TYPE_ARG_TYPES(gimple_call_fntype(call))));
     dot->site->element_bytes[at] = (int)int_size_in_bytes(TREE_TYPE(pointer));
   }
-  return read_arguments(call, &dot->arguments) ? nullptr : unknown_operation;
+  if (!read_arguments(call, &dot->arguments)) return unknown_operation;
+  Node **arguments = dot->arguments.items, *sums = multiply(arguments[DOT_ROWS], arguments[DOT_COLUMNS]);
+  if (is_constant(sums) && arguments[DOT_SUMS_STRIDE] == arguments[DOT_COLUMNS])
+    dot->site->sums_bytes = sums->value * dot->site->element_bytes[0];
+  return nullptr;
 }
 
 const char *StatementReader::read_function(gcall *call, Node *guard, Block *out) {

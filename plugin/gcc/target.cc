@@ -10,6 +10,7 @@ const bool is_x86 = true;
 bool has_vectors() { return TARGET_SSE2; }
 bool has_wide_integers() { return TARGET_AVX2; }
 bool has_rounding() { return TARGET_SSE4_1; }
+bool has_byte_products() { return TARGET_AVX512VNNI && TARGET_AVX512VL; }
 bool has_byte_shuffles() { return TARGET_SSSE3; }
 bool has_byte_permutes() { return TARGET_AVX512VBMI; }
 #else
@@ -17,6 +18,7 @@ const bool is_x86 = false;
 bool has_vectors() { return true; }
 bool has_wide_integers() { return true; }
 bool has_rounding() { return false; }
+bool has_byte_products() { return false; }
 bool has_byte_shuffles() { return true; }
 bool has_byte_permutes() { return true; }
 #endif
@@ -33,6 +35,7 @@ int preferred_vector_bytes() {
 
 bool has_operation(Op op, Type type) {
   if (op == OP_SATURATED_PACK && type.kind == KIND_UNSIGNED && type.bits == 16) return has_rounding();
+  if (op == OP_DOT_QUADS) return has_byte_products();
   if (op >= OP_DOT_PAIRS) return is_x86;
   if (op == OP_SCALE) return target.has_mask_registers;
   return internal_function_for(op, write_type(type)) != IFN_LAST || x86_builtin_for(op, type);

@@ -61,6 +61,8 @@ tree Builder::x86_operation(const Node *node, const std::vector<tree> &operands)
   case OP_MEAN: return x86_call("pavg" + integers, type, operands);
   case OP_HIGH_PRODUCT: return x86_call("pmulh" + sign + integers, type, operands);
   case OP_SCALE: return x86_call("scalef" + floats + width + "_mask", type, {operands[1], operands[2]});
+  case OP_DOT_QUADS:
+    return x86_call("vpdpbusd_v" + std::to_string(type.lanes) + "si", type, {operands[2], operands[0], operands[1]});
   case OP_DISTANCES: return x86_call("psadbw" + width, type, operands);
   case OP_WIDE_PRODUCT: return x86_call("pmuludq" + (bytes == 16 ? width : suffix), type, operands);
   case OP_PERMUTE: { /* GCC 12 takes some permutes of eight doubles for vpermilpd, which cannot leave a 128-bit part. */
@@ -98,6 +100,8 @@ tree Builder::masked_access(Type type, tree address, tree value, tree mask) {
                                                   : "q") +
                                (type_bytes(type) == 32 ? "256" : "");
   tree builtin = x86_builtin(name.c_str());
+  /* GCC would join a masked store of part of a register into one vextract, which faults on lanes that are off. */
+  if (value && has_mask_register && type_bytes(type) < 64) value = opaque("=v", value);
   std::vector<tree> arguments = {address, has_mask_register ? mask_bits(truth_type(type), mask) : mask};
   if (has_mask_register)
     arguments.insert(arguments.begin() + 1, value ? value : build_zero_cst(TREE_TYPE(TREE_TYPE(builtin))));

@@ -14,6 +14,7 @@ typedef struct Site {
   int64_t subscripts[4];   /* the strides of an access's variable array subscripts, which stay in bounds; then zeros */
   int alignment;           /* of an access, in bytes */
   int element_bytes[2];    /* of the sums of a dot, and of its operands */
+  int64_t sums_bytes;      /* of a dot, if the source has them as one dense array of a constant size; else zero */
   const char *name;        /* of a called function */
   struct Site *fused_into; /* the lane loop that now does this one's work */
   const char *mask;        /* what an access's mask was made of, before any of it became loop bounds */
@@ -59,7 +60,8 @@ enum {
   DOT_LEFT,
   DOT_LEFT_STRIDE,
   DOT_RIGHT,
-  DOT_RIGHT_STRIDE
+  DOT_RIGHT_STRIDE,
+  DOT_STARTS_AT_ZERO
 };
 
 typedef enum {

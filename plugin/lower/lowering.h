@@ -58,7 +58,7 @@ Box *box_of_surroundings(const Surroundings *surroundings, int depth, const Loop
 enum { CACHE_LINE = 64 };
 
 /* Output of a nest that moves this much has left the last-level cache before anyone reads it. */
-enum { UNCACHED_BYTES = 14 << 20 };
+enum { UNCACHED_BYTES = 16 << 20 };
 
 /* traffic.c: whether the lane loop and those around it move more than so many bytes. Known before them all. */
 Node *moves_more_than(int64_t bytes, const Loop *lanes, Node *longest, const Surroundings *surroundings);
@@ -121,6 +121,9 @@ bool split_into_runs(const Statement *statement, Strategy *lower, const Surround
 bool unfold_periods(const Statement *statement, Strategy *lower, const Surroundings *surroundings, Block *out);
 
 bool has_short_period(const Loop *loop);
+
+/* short_indices.c: divides, masks and converts indices in 32 bits, behind a test that they fit. */
+void shorten_indices(Lowering *lowering);
 
 /* narrow.c: does integer arithmetic in the narrowest lanes that give the same result. */
 void narrow_arithmetic(Lowering *lowering);

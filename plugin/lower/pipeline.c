@@ -5,8 +5,8 @@
 #include "ir/print.h"
 #include "ir/rewrite.h"
 #include "ir/verify.h"
-#include "lower/passes.h"
-#include "lower/versions.h"
+#include "lower/region/passes.h"
+#include "lower/region/versions.h"
 
 /* Units of work, each about one small allocation: a fixed allowance, and so much for each statement and node. */
 enum { BASE_BUDGET = 4000000, BUDGET_PER_NODE = 600 };
@@ -33,6 +33,7 @@ static void run(const Pipeline *pipeline, const char *name, void (*pass)(Region 
 static void keep(Region *region) { (void)region; }
 
 static void optimise(const Pipeline *pipeline) {
+  run(pipeline, "expand small dots", expand_small_dots);
   run(pipeline, "unroll inner loops", unroll_inner_loops);
   run(pipeline, "fold tables", fold_tables);
   run(pipeline, "reuse values", reuse_values);
@@ -42,6 +43,7 @@ static void optimise(const Pipeline *pipeline) {
   run(pipeline, "fuse", fuse_loops);
   run(pipeline, "reuse again", reuse_values);
   run(pipeline, "trim to demand", trim_to_demand);
+  run(pipeline, "start dots at zero", start_dots_at_zero);
   run(pipeline, "read operands in place", read_operands_in_place);
   run(pipeline, "merge axes", merge_axes);
   run(pipeline, "untile", untile_rows);

@@ -62,11 +62,11 @@ static Code place_iteration(Placer *placer, const Loop *loop, Code values) {
   define(placer, loop->counter, values.items[0], NULL);
   for (int at = 0; at < loop->carried.count; at++) {
     define(placer, loop->carried.items[at]->inside, values.items[at + 1], NULL);
-    PUSH(nexts, loop->carried.items[at]->next);
+    if (loop->carried.items[at]->next->type.kind != KIND_BOOL) PUSH(nexts, loop->carried.items[at]->next);
   }
   place_block(placer, loop->body);
-  compute_in_lockstep(placer, nexts);
-  FOR_EACH(next, nexts) PUSH(results, value_of(placer, next));
+  compute_in_lockstep(placer, nexts); /* before the new masks, so that the old ones can give up their registers */
+  FOR_EACH(carried, loop->carried) PUSH(results, value_of(placer, carried->next));
   return results;
 }
 

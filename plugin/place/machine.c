@@ -2,7 +2,7 @@
 
 #include "ir/functions.h"
 #include "ir/target.h"
-#include "lower/idioms.h"
+#include "lower/axis/idioms.h"
 
 /* Not simplified: a range may rest on the source's not overflowing, and a division is also made where the source has
    none. */

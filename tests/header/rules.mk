@@ -1,2 +1,2 @@
 TEST_PROGRAMS += tests/header/run
-PACKAGES += clang tcc
+TEST_PACKAGES += clang tcc

@@ -3,7 +3,7 @@
 UNIT_PROGRAM := $(BUILD)/tests/unit/core
 UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c))
 TEST_PROGRAMS += $(UNIT_PROGRAM)
-PACKAGES += libcunit1-dev
+TEST_PACKAGES += libcunit1-dev
 
 $(UNIT_PROGRAM): $(UNIT_OBJECTS) $(CORE_OBJECTS)
 	$(CC) $(LDFLAGS) $^ -lcunit -lgmp -o $@

@@ -93,8 +93,29 @@ static Node *move_in_tile(Step *step, const Part *part) {
   return move_vector(step, &whole, guard, NULL);
 }
 
+/* How many lanes of the part are live, if they are its first and make a shorter vector; else zero. */
+static int lanes_in_short_vector(const Step *step, const Part *part) {
+  Node *live = step->limit ? plus(subtract(step->limit, step->first), -part->first) : NULL;
+  if (!live || !is_constant(live) || !is_true(part->guard.per_lane) || part->is_reversed) return 0;
+  return is_power_of_two(live->value) && live->value < part->type.lanes && live->value * part->type.bits >= 128
+             ? (int)live->value
+             : 0;
+}
+
+static Node *move_short_vector(Step *step, Part part, int lanes) {
+  Type whole = part.type;
+  part.type = with_lanes(whole, lanes);
+  if (part.value) part.value = extract(part.value, 0, lanes);
+  Node *loaded = move_vector(step, &part, part.guard.whole, NULL);
+  while (loaded && loaded->type.lanes < whole.lanes)
+    loaded =
+        make(OP_BUILD, with_lanes(whole, 2 * loaded->type.lanes), 2, (Node *[]){loaded, constant(loaded->type, 0)});
+  return loaded;
+}
+
 static Node *move_part(Step *step, const Part *part) {
   Node *tile = tile_of(part->access->address);
+  if (lanes_in_short_vector(step, part)) return move_short_vector(step, *part, lanes_in_short_vector(step, part));
   if (part->mask && is_true(part->guard.per_lane) && !part->is_reversed && tile && tile->object->bytes &&
       target.may_read_gaps)
     return move_in_tile(step, part);

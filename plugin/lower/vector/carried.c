@@ -3,7 +3,7 @@
 #include "ir/logic.h"
 #include "ir/target.h"
 #include "lower/vector/fold.h"
-#include "lower/vector/step.h"
+#include "lower/vector/narrow_sums.h"
 
 static Lanes single(Node *node) {
   Lanes value = {0};
@@ -54,9 +54,9 @@ static Lanes *fresh_state(const Plan *plan, int lanes) {
   Lanes *state = new_state(plan);
   for (int at = 0; at < plan->roles.count; at++) {
     const Role *role = plan->roles.items[at];
+    int sums = lanes / terms_per_lane(plan, role);
     if (role->kind == REDUCTION)
-      state[2 * at] =
-          starts_everywhere(role) ? broadcast(role->carried->initial, lanes) : identities(plan, role, lanes);
+      state[2 * at] = starts_everywhere(role) ? broadcast(role->carried->initial, sums) : identities(plan, role, sums);
     if (runs_along(role)) state[2 * at] = single(role->carried->initial);
     if (role->kind == SELECTION && !is_recomputed(plan, role)) state[2 * at] = broadcast(role->carried->initial, lanes);
     if (role->leader == role) state[2 * at + 1] = broadcast(constant(position_type(role), 0), lanes);
@@ -214,7 +214,9 @@ Lanes *next_state(Step *step) {
       vector_of(step, role->carried->inside);
     else if (role->kind == SELECTION && state[2 * at].count)
       state[2 * at] = where_live(step, role->leader->condition, vector_of(step, role->value), state[2 * at]);
-    else if (role->kind == REDUCTION && !add_narrow_terms(step, role, &state[2 * at]))
+    else if (map_get(&plan->narrow_sums, role))
+      state[2 * at] = add_narrow_terms(step, map_get(&plan->narrow_sums, role), state[2 * at]);
+    else if (role->kind == REDUCTION)
       state[2 * at] = where_live(step, truth(true), lanes_of(step, role->carried->next), state[2 * at]);
     if (role->leader != role) continue;
     Node *position = convert(position_type(role), plus(subtract(plan->loop->counter, plan->loop->begin), 1));

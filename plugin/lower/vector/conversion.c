@@ -1,6 +1,6 @@
 /* Conversions, with what they can save by looking at where their operand comes from. */
 #include "ir/target.h"
-#include "lower/idioms.h"
+#include "lower/axis/idioms.h"
 #include "lower/vector/records.h"
 
 static Lanes from_condition(Step *step, Node *node) {

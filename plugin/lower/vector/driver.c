@@ -68,10 +68,11 @@ static Node *emit_phase(Driver *driver, Phase phase) {
   if (is_false(runs)) return phase.begin;
   Loop *loop = new_loop(phase.begin, phase.end);
   loop->step = phase.lanes;
-  loop->again = truth(!phase.runs_once);
+  bool runs_once = phase.runs_once || constant_trips(loop) == 1;
+  loop->again = truth(!runs_once);
   Step step = {.plan = plan,
                .lanes = phase.lanes,
-               .first = loop->counter,
+               .first = runs_once ? phase.begin : loop->counter,
                .limit = phase.limit,
                .out = &loop->body,
                .facts = phase.limit || phase.is_exterior ? truth(true) : driver->interior.facts,

@@ -4,7 +4,7 @@
 
 #include "ir/target.h"
 
-#include "lower/idioms.h"
+#include "lower/axis/idioms.h"
 #include "lower/vector/fold.h"
 #include "lower/vector/step.h"
 

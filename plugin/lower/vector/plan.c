@@ -5,7 +5,7 @@
 #include "ir/attempt.h"
 #include "ir/logic.h"
 #include "ir/target.h"
-#include "lower/vector/indexing.h"
+#include "lower/vector/narrow_sums.h"
 
 /* No vector is shorter than 16 bytes, and a step has at most 128 lanes, so that a byte can number them. */
 enum { SHORTEST_VECTOR_BITS = 128, MAX_LANES = 128 };
@@ -91,6 +91,14 @@ static Census take_census(const Plan *plan) {
   Census census = {.narrowest = 64};
   Map seen = {0};
   Block statements = block_of(plan->statement);
+  FOR_EACH(role, plan->roles) {
+    const NarrowSum *sum = map_get(&plan->narrow_sums, role);
+    if (!sum) continue;
+    map_put(&seen, role->carried->next, role);
+    Node *parts[] = {sum->guard, sum->operands[0], sum->operands[1]};
+    for (int at = 0; at < 3; at++) count_data(plan, parts[at], &seen, &census);
+    note_width(&census, sum->operands[0]->type, true);
+  }
   FOR_EACH(statement, plan->loop->body) {
     if (!map_get(&plan->across, statement)) {
       FOR_EACH(inner, all_statements(block_of(statement))) PUSH(statements, inner);
@@ -104,7 +112,8 @@ static Census take_census(const Plan *plan) {
       count_data(plan, operand == statement->address ? data_in_address(plan, statement) : operand, &seen, &census);
   }
   FOR_EACH(role, plan->roles) {
-    note_width(&census, role->carried->inside->type, role->kind != SELECTION || role->is_key);
+    note_width(&census, role->carried->inside->type,
+               role->kind == SELECTION ? role->is_key : terms_per_lane(plan, role) == 1);
     if (role->kind == SELECTION) note_width(&census, scalar_type(KIND_UNSIGNED, 32), true);
   }
   if (census.widest == 0) census.widest = census.narrowest = census.narrowest < 32 ? census.narrowest : 32;
@@ -180,6 +189,7 @@ Plan *plan_loop(const Statement *loop) {
   FOR_EACH(inner, plan->loop->body)
     if (inner->loop && folds_across(plan->loop, inner)) map_put(&plan->across, inner, inner);
   schedule(plan);
+  find_narrow_sums(plan);
 
   Census census = take_census(plan);
   choose_lanes(plan, &census);

@@ -21,9 +21,10 @@ typedef struct {
   Loop *loop;
   Scope *varying, *scope;
   Roles roles;
-  Map groups; /* access -> Group */
-  Map serial; /* the members of the serial group */
-  Map across; /* the inner loops that fold across */
+  Map groups;      /* access -> Group */
+  Map serial;      /* the members of the serial group */
+  Map narrow_sums; /* Role -> NarrowSum */
+  Map across;      /* the inner loops that fold across */
   Independence independence;
   int narrow;    /* lanes in one register of the widest element */
   int wide;      /* lanes in a step of the main loop */

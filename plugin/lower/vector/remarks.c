@@ -84,6 +84,8 @@ void leave_remarks(const Plan *plan, const Surroundings *surroundings) {
       site->remark = loop_remark(plan);
     } else if (statement->loop && statement->loop->is_lane && site != plan->statement->site) {
       site->remark = "runs inside the lanes of another axis";
+      FOR_EACH(inner, statement->loop->body)
+        if (inner->site) inner->site->is_settled = false;
       FOR_EACH(load, map_get(&plan->across, statement) ? statement->loop->body : (Block){0}) {
         site->remark = "vectorised, and folded for several outer lanes at once";
         if (load->site) load->site->remark = "contiguous, mask: none";

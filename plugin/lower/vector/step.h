@@ -124,9 +124,6 @@ Node *first_address(Step *step, const Statement *access);
 /* group.c */
 void widen_group(Step *step, const Group *group);
 
-/* narrow_sums.c: adds the step's terms to a 32-bit sum by a widening instruction, or returns false. */
-bool add_narrow_terms(Step *step, const Role *role, Lanes *sums);
-
 /* across.c */
 void widen_across(Step *step, const Statement *statement);
 

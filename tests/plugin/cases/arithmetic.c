@@ -87,3 +87,51 @@ KERNEL(call_of_libm) {
 KERNEL(long_doubles) {
   tl_each(i, length) y[i] = (long double)x[i] * w[i] + 1;
 }
+
+KERNEL_OF(saturating_difference_of_bytes, uint8_t, uint8_t) {
+  tl_each(i, length) y[i] = tl_clamp(x[i] - w[i], 0, 255) ^ tl_clamp(x[i] - 101, 0, 255);
+}
+GIVES(saturating_difference_of_bytes, "y: 0 0 1 2", .length = 4);
+
+KERNEL_OF(words_clamped_to_bytes, uint8_t, int32_t) {
+  tl_each(i, length) y[i] = tl_clamp(x[i] >> 1, 0, 255);
+}
+GIVES(words_clamped_to_bytes, "y: 50 50 51", .length = 3);
+
+KERNEL_OF(words_clamped_to_shorts, uint16_t, int32_t) {
+  tl_each(i, length) y[i] = tl_clamp(x[i], 0, 65535) + (int16_t)tl_clamp(w[i], -32768, 32767);
+}
+
+KERNEL_OF(division_by_data, int, int) {
+  tl_each(i, length) tl_store(y + i, x[i] / w[i] ^ x[i] % w[i], w[i] != 0 && w[i] != -1);
+}
+
+KERNEL_OF(unsigned_division_by_one_value, unsigned, unsigned) {
+  tl_each(i, length) y[i] = x[i] / (edge | 1) + 3 * (x[i] % (edge | 1));
+}
+GIVES(unsigned_division_by_one_value, "y: 20 23", .length = 2, .edge = 7);
+
+KERNEL(lane_as_a_float) {
+  tl_each(i, length) y[i] = (float)(i - s) + (float)(i % n) + (float)(far + i);
+}
+GIVES(lane_as_a_float, "y: -2 1 2", .length = 3, .s = 2, .n = 2);
+
+// never: call
+KERNEL_OF(bit_builtins, uint32_t, uint32_t) {
+  tl_each(i, length) y[i] = __builtin_popcount(x[i]) + __builtin_bswap32(w[i]);
+}
+
+// never: call
+KERNEL(rounding_of_libm) {
+  tl_each(i, length) y[i] = roundf(x[i] / 4) + lrintf(tl_clamp(w[i] == w[i] ? w[i] / 4 : 0, -1e6f, 1e6f)) % 2;
+}
+
+// expect: fmaxf is made one lane at a time, for rare arguments only
+KERNEL(extremes_of_libm) {
+  tl_each(i, length) y[i] = fminf(fmaxf(x[i], 0.5f), 101.0f);
+}
+GIVES(extremes_of_libm, "y: 100 101 101", .length = 3);
+
+KERNEL(extremes_that_skip_nans) {
+  tl_each(i, length) y[i] = tl_maximum(x[i], w[i]) - tl_minimum(x[i], w[0]);
+}

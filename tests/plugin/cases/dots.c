@@ -62,3 +62,18 @@ KERNEL(source_overwritten_before_the_dot) {
   tl_each(i, 2, j, 16) y[16 * i + j] = sums[i][j] + 0;
 }
 GIVES(source_overwritten_before_the_dot, "y: 50424", .length = 64);
+
+// expect: small enough to run as lane loops
+KERNEL(small) {
+  tl_grid(block, r) {
+    ELEMENT sums[2][4] = {0}, left[2][3], right[3][4];
+    tl_each(i, 2, k, 3) left[i][k] = x[6 * block + 3 * i + k];
+    tl_each(k, 3, j, 4) right[k][j] = k == j;
+    tl_dot(sums, left, right);
+    tl_each(i, 2, j, 4) y[8 * block + 4 * i + j] = sums[i][j] + 0;
+  }
+}
+GIVES(small, "y: 100 101 102 0 / 103 104 105 0", .r = 1);
+
+KERNEL(sums_of_no_terms) { MULTIPLY(ELEMENT, ELEMENT, PADDED_LEFT, PADDED_RIGHT); }
+GIVES(sums_of_no_terms, "y: 0 0 .", .rows = 1, .columns = 2);

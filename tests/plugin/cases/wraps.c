@@ -125,3 +125,22 @@ GIVES(wrapped_store, "y: 206 207 205 . . . . .", .length = 8, .n = 3);
 KERNEL(masked_store_on_a_torus) {
   tl_each(i, rows, j, columns) tl_store(y + (r + i) % t * n + (s + j) % n, x[i * columns + j], i < a && j < b);
 }
+
+// expect: wrapped columns
+KERNEL(cursor_that_is_reset) {
+  int at = s;
+  tl_each(i, length) {
+    y[i] = x[at];
+    if (++at == n) at = 0;
+  }
+  z[0] = at;
+}
+GIVES(cursor_that_is_reset, "y: 102 100 101 102", .length = 4, .s = 2, .n = 3);
+GIVES(cursor_that_is_reset, "y: 104 105", .length = 2, .s = 4, .n = 3);
+
+// expect: wrapped columns
+KERNEL(cursor_with_a_remainder) {
+  int at = s;
+  tl_each(i, length) y[i] = x[at], at = (at + 1) % n;
+}
+GIVES(cursor_with_a_remainder, "y: 102 100 101", .length = 3, .s = 2, .n = 3);

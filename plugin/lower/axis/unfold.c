@@ -1,0 +1,144 @@
+/* An index such as i / 2 or i % 3 repeats too often to cut the axis at. Instead one iteration does a whole period,
+   in which each quotient is the new counter and each remainder a constant; the other accesses become interleaved.
+   The few lanes before the first whole period and after the last stay scalar. */
+#include "analysis/pointer.h"
+#include "ir/logic.h"
+#include "lower/lowering.h"
+#include "lower/region/passes.h"
+
+enum { LONGEST_PERIOD = 6 };
+
+/* (counter + offset) divided by a small constant. */
+typedef struct {
+  Node *offset;
+  int64_t divisor;
+  bool is_quotient;
+} Division;
+
+static bool as_division(Axis *axis, Node *node, Division *division) {
+  if (!is_integer(node->type) || node->count != 2 || !is_constant(node->operands[1]) || !depends(axis->varying, node))
+    return false;
+  int64_t value = node->operands[1]->value;
+  if (value < 1 || value > LONGEST_PERIOD) return false;
+  int64_t divisor = node->op == OP_SHIFT_RIGHT                          ? 1 << value
+                    : node->op == OP_AND                                ? (value & (value + 1) ? 0 : value + 1)
+                    : node->op == OP_DIVIDE || node->op == OP_REMAINDER ? value
+                                                                        : 0;
+  Linear line;
+  Node *requirement = axis->requirement;
+  bool is_periodic = divisor >= 2 && divisor <= LONGEST_PERIOD && as_line(axis, node->operands[0], &line) &&
+                     is_value(line.slope, 1) && !depends(axis->box->scope, line.rest) &&
+                     require_on(axis, at_most(index_constant(0), canonical(add(line.rest, axis->loop->begin))));
+  if (!is_periodic) axis->requirement = requirement;
+  if (is_periodic) *division = (Division){line.rest, divisor, node->op == OP_DIVIDE || node->op == OP_SHIFT_RIGHT};
+  return is_periodic;
+}
+
+static bool find_period(Axis *axis, Division *period) {
+  period->divisor = 0;
+  FOR_EACH(access, all_accesses(axis->loop->body)) {
+    Nodes nodes = {0};
+    Division division;
+    collect_nodes(&nodes, &(Map){0}, access->address);
+    FOR_EACH(node, nodes)
+      if (as_division(axis, node, &division) && division.divisor > period->divisor) *period = division;
+  }
+  return period->divisor;
+}
+
+typedef struct {
+  Rewriter rewriter;
+  Axis *axis;
+  const Division *period;
+  Node *lap; /* (counter + period->offset) / period->divisor */
+  int phase;
+} Unfolder;
+
+static Node *unfold_node(Rewriter *rewriter, Node *node) {
+  const Unfolder *unfolder = (Unfolder *)rewriter;
+  Division division;
+  if (!as_division(unfolder->axis, node, &division) || unfolder->period->divisor % division.divisor) return NULL;
+  Form shift = *form_of(subtract(division.offset, unfolder->period->offset));
+  int64_t position = shift.constant + unfolder->phase,
+          remainder = (position % division.divisor + division.divisor) % division.divisor;
+  shift.constant = position - remainder;
+  Node *laps = divide_evenly(&shift, division.divisor);
+  if (!laps || !is_between(laps, -COUNTER_LIMIT, COUNTER_LIMIT)) return NULL;
+  if (!division.is_quotient) return constant(node->type, remainder);
+  return exact_convert(node->type, add(times(unfolder->lap, unfolder->period->divisor / division.divisor), laps));
+}
+
+static void emit_scalar_lanes(const Statement *statement, Node *begin, Node *end, Node **values, Block *out) {
+  Statement *part = rewrite_loop(&(Rewriter){0}, statement, begin, end);
+  part->loop->is_fallback = true;
+  for (int at = 0; at < part->loop->carried.count; at++) {
+    Carried *carried = part->loop->carried.items[at];
+    carried->initial = values[at];
+    values[at] = carried->result = variable(carried->result->type);
+  }
+  PUSH(*out, part);
+}
+
+static Loop *loop_over_periods(Axis *axis, const Division *period, Node *start, Node *count, Node **values) {
+  const Loop *loop = axis->loop;
+  Loop *periods = new_loop(index_constant(0), count);
+  periods->is_lane = true;
+  periods->is_independent = loop->is_independent;
+  periods->is_short = loop->is_short;
+  for (int at = 0; at < loop->carried.count; at++) values[at] = add_carried(periods, values[at])->inside;
+  Node *lap = add(floor_divide(canonical(add(start, period->offset)), period->divisor), periods->counter);
+  for (int phase = 0; phase < period->divisor; phase++) {
+    Unfolder unfolder = {{.on_node = unfold_node}, axis, period, lap, phase};
+    replace(&unfolder.rewriter, loop->counter, plus(add(start, times(periods->counter, period->divisor)), phase));
+    for (int at = 0; at < loop->carried.count; at++)
+      replace(&unfolder.rewriter, loop->carried.items[at]->inside, values[at]);
+    unfolder.rewriter.on_statement = loop->is_independent ? reuse_in_independent_loop : reuse_statement;
+    copy_block(&unfolder.rewriter, loop->body, &periods->body);
+    for (int at = 0; at < loop->carried.count; at++)
+      values[at] = rewrite(&unfolder.rewriter, loop->carried.items[at]->next);
+  }
+  for (int at = 0; at < loop->carried.count; at++) {
+    periods->carried.items[at]->next = values[at];
+    values[at] = periods->carried.items[at]->result;
+  }
+  return periods;
+}
+
+bool has_short_period(const Loop *loop) {
+  Axis axis = axis_of(loop);
+  return find_period(&axis, &(Division){0});
+}
+
+/* Remarks speak of the source's accesses, not of the interleaved ones that they become. */
+static void name_shapes(const Axis *axis) {
+  FOR_EACH(access, all_accesses(axis->loop->body)) {
+    Pattern pattern = walk_of(access, axis->loop->counter, axis->varying).pattern;
+    if (pattern == CONTIGUOUS) access->shape = "contiguous";
+    if (pattern == GATHERED && !depends(scope_of_block(axis->loop->body), access->address)) access->shape = "periodic";
+  }
+}
+
+bool unfold_periods(const Statement *statement, Strategy *lower, const Surroundings *surroundings, Block *out) {
+  Lowering lowering = begin_lowering(statement);
+  const Statement *current = lowering.current;
+  const Loop *loop = current->loop;
+  Axis axis = axis_of(loop);
+  Division period;
+  if (!find_period(&axis, &period)) return false;
+  name_shapes(&axis);
+  Node *ahead = plus(canonical(add(loop->begin, period.offset)), period.divisor - 1);
+  Node *start = difference(times(floor_divide(ahead, period.divisor), period.divisor), period.offset);
+  Node *count = floor_divide(maximum(difference(loop->end, start), index_constant(0)), period.divisor);
+  Node **values = lowering.results;
+  for (int at = 0; at < loop->carried.count; at++) values[at] = loop->carried.items[at]->initial;
+  Block code = {0};
+  emit_scalar_lanes(current, loop->begin, minimum(start, loop->end), values, &code);
+  Loop *periods = loop_over_periods(&axis, &period, start, count, values);
+  Surroundings around = *surroundings;
+  around.longest = floor_divide(surroundings->longest, period.divisor);
+  lower(emit_loop(&(Block){0}, current->site, current->guard, periods), &around, &code);
+  emit_scalar_lanes(current, add(start, times(count, period.divisor)), loop->end, values, &code);
+  require(&lowering, axis.requirement);
+  finish_lowering(&lowering, code, out);
+  return true;
+}

@@ -1,0 +1,92 @@
+// Nests that are reshaped: tiles made wide, rows away from the borders, windows, and grids as the vector's axis.
+#include "cases.h"
+
+// expect: vectorised
+// never: 16 lanes
+KERNEL_OF(tiles_of_bytes, uint8_t, uint8_t) {
+  tl_grid(down, tl_cdiv(rows, 4), across, tl_cdiv(columns, 16))
+    tl_each(i, 4, j, 16) {
+      tl_index row = down * 4 + i, column = across * 16 + j;
+      if (row < rows && column < columns) y[row * p + column] = x[row * columns + column + s] + 1;
+    }
+}
+GIVES(tiles_of_bytes, "y: 101 102 . 103 104", .rows = 2, .columns = 2, .p = 3);
+
+// expect: store: contiguous
+KERNEL(tiles_of_a_triangle) {
+  tl_grid(down, tl_cdiv(rows, 4), across, tl_cdiv(rows, 8))
+    tl_each(i, 4, j, 8) {
+      int row = down * 4 + i, column = across * 8 + j;
+      if (row < rows && column <= row) y[row * rows + column] = x[row] - w[column];
+    }
+}
+
+// expect: reduction
+KERNEL(band_times_a_vector) {
+  tl_grid(row, length) {
+    float sum = 0;
+    tl_each(k, 2 * r + 1) {
+      bool inside = row + k - r >= 0 && row + k - r < length;
+      tl_reduce_add(sum, tl_load(m + row * (2 * r + 1) + k, inside) * 1.0f * tl_load(m + row + k - r, inside));
+    }
+    y[row] = sum;
+  }
+}
+
+// expect: load: contiguous
+KERNEL(rows_clamped_at_both_borders) {
+  tl_each(i, rows, j, columns)
+    y[i * columns + j] = x[tl_clamp(i - 1, 0, rows - 1) * columns + j] - x[tl_clamp(i + 2, 0, rows - 1) * columns + j];
+}
+GIVES(rows_clamped_at_both_borders, "y: -2 -2 -1", .rows = 3, .columns = 1);
+
+// expect: runs inside the lanes of another axis
+// expect: load: contiguous
+KERNEL_OF(grid_of_column_sums, int, int) {
+  tl_grid(j, length) {
+    unsigned sum = 0;
+    tl_each(i, rows) tl_reduce_add(sum, x[i * length + j]);
+    y[j] = sum;
+  }
+}
+GIVES(grid_of_column_sums, "y: 202 204", .length = 2, .rows = 2);
+
+// expect: fused with another lane loop
+// never: reduction
+KERNEL_OF(window_of_lanes, int, int16_t) {
+  tl_each(j, length) {
+    int sum = 0;
+    tl_each(down, 3, right, 3) tl_reduce_add(sum, x[down * p + j + right]);
+    y[j] = sum;
+  }
+}
+GIVES(window_of_lanes, "y: 954", .length = 1, .p = 5);
+
+// expect: load: contiguous, mask: uniform, range
+KERNEL(zeros_outside_a_window) {
+  float most = -1;
+  tl_each(i, length) {
+    y[i] = f && i >= a && i < b ? x[i] * x[i] : i;
+    tl_reduce_max(most, y[i]);
+  }
+  z[0] = most;
+}
+GIVES(zeros_outside_a_window, "y: 0 10201 2", .length = 3, .f = 1, .a = 1, .b = 2);
+
+// expect: folded for several outer lanes at once
+KERNEL_OF(dot_products_of_blocks, int, int8_t) {
+  tl_each(block, rows) {
+    int dot = 0;
+    tl_each(j, 16) tl_reduce_add(dot, x[16 * block + j] * w[16 * block + j]);
+    y[block] = dot;
+  }
+}
+
+// expect: vectorised
+KERNEL(prefetched) {
+  tl_each(i, length) {
+    __builtin_prefetch(w + idx[i]);
+    y[i] = x[i];
+  }
+}
+GIVES(prefetched, "y: 100 101", .length = 2);
