@@ -30,10 +30,11 @@ TROWEL_INLINE tl_index trowel_offset(const tl_index *stride, int rank, const tl_
   return offset;
 }
 
+/* With & in place of &&, a stencil on views is several times slower without the plugin. */
 TROWEL_INLINE bool trowel_inside(const tl_index *shape, int rank, const tl_index *at) {
   bool inside = true;
   TROWEL_EACH_AXIS(axis, {
-    if (axis < rank) inside &= (at[axis] >= 0) & (at[axis] < shape[axis]);
+    if (axis < rank) inside = inside && at[axis] >= 0 && at[axis] < shape[axis];
   });
   return inside;
 }
