@@ -3,6 +3,10 @@
 #ifndef TROWEL_BASE_H
 #define TROWEL_BASE_H
 
+#if defined __cplusplus ? __cplusplus < 201703L : defined __STRICT_ANSI__ && __STDC_VERSION__ < 201112L
+#error "Trowel needs C11 or C++17: pass -std=c11, -std=c++17 or later"
+#endif
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
