@@ -21,14 +21,22 @@ from timing import Trial, time_trial
 ENTRIES = [10**4, 10**5, 10**6, 5 * 10**6, 5 * 10**7]
 PEERS = ["scipy", "graphblas", "eigen"]
 THREADED = {"scipy": ["read", "write"], "graphblas": OPERATIONS, "eigen": ["spmv", "spmm"]}
+MOST_FOR_EIGEN_FILES = 10**6  # Its file functions take two to five times as long as SciPy's.
+MOST_FOR_ONE_THREAD = 10**7  # Timing larger matrices on one thread too would double the whole run.
 
 Row = dict[str, Any]
 
 
-def choose_peers(peers: list[str], operation: str, hint: Row) -> list[str]:
+def choose_peers(peers: list[str], operation: str, entries: int, hint: Row) -> list[str]:
     """GraphBLAS has no file functions. The fastest in the `hint` goes first, so that the others stop early."""
-    able = [name for name in peers if name != "graphblas" or operation not in ("read", "write")]
-    return sorted(able, key=lambda name: hint.get(name, math.inf))
+    if operation in ("read", "write"):
+        peers = [name for name in peers if name == "scipy" or (name == "eigen" and entries <= MOST_FOR_EIGEN_FILES)]
+    return sorted(peers, key=lambda name: hint.get(name, math.inf))
+
+
+def choose_threads(entries: int) -> list[int]:
+    cores = len(os.sched_getaffinity(0))
+    return sorted({1, cores}) if entries <= MOST_FOR_ONE_THREAD else [cores]
 
 
 def measure_peak(problem: Problem, threads: int) -> float:
@@ -95,7 +103,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--operations", nargs="*", choices=OPERATIONS, default=OPERATIONS)
     parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=SHAPES)
     parser.add_argument("--entries", nargs="+", type=lambda text: int(float(text)), default=ENTRIES)
-    parser.add_argument("--threads", nargs="+", type=int, default=sorted({1, len(os.sched_getaffinity(0))}))
+    parser.add_argument("--threads", nargs="+", type=int, help="by default 1 and every core; past 1e7, every core")
     parser.add_argument("--peers", nargs="*", choices=PEERS, default=PEERS)
     parser.add_argument("--add", action="store_true", help="keep the other cases of earlier runs in the summary")
     return parser.parse_args()
@@ -119,9 +127,9 @@ def main() -> None:
         for operation in arguments.operations:
             operands = problem.operands(operation)
             row: Row = {}
-            for threads in arguments.threads:
+            for threads in arguments.threads or choose_threads(entries):
                 case = f"{operation} {shape} {threads}"
-                peers = choose_peers(arguments.peers, operation, last_like(rows, case))
+                peers = choose_peers(arguments.peers, operation, entries, last_like(rows, case))
                 rows[f"{case} {entries}"] = row = measure(Trial(problem, operation, operands, threads), peers, row)
                 print_row(row)
             problem.path.unlink(missing_ok=True)

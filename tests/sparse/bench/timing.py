@@ -16,7 +16,8 @@ from problem import Array, Problem
 
 LEAST_SECONDS = 0.05  # Runs repeat for this long,
 LEAST_RUNS, MOST_SECONDS = 3, 0.6  # and this often unless that takes longer than this.
-WARM_BYTES = 36  # For each entry, or for each multiplication of a product.
+# About the most fresh memory that a run needs for each entry, or for each multiplication of a product.
+WARM_BYTES = {"read": 28, "write": 36, "assemble": 24, "transpose": 14, "spmm": 26, "product": 20}
 
 
 @dataclass
@@ -49,8 +50,8 @@ def repeat(trial: Trial, name: str, limit: float, report: Array) -> None:
         os.environ.setdefault("OMP_PROC_BIND", "true")
     contender = Scipy(*arguments) if name == "scipy" else Native(name, *arguments)
     terms = max(trial.operands[1].nnz / trial.problem.size, 1) if trial.operation == "product" else 1
-    if trial.operation != "spmv":
-        warm_free_pages(int(WARM_BYTES * trial.problem.entries * terms))
+    if trial.operation in WARM_BYTES:
+        warm_free_pages(int(WARM_BYTES[trial.operation] * trial.problem.entries * terms))
     start, runs = time.perf_counter(), 0
     while time.perf_counter() - start < (LEAST_SECONDS if runs >= LEAST_RUNS else MOST_SECONDS):
         if trial.operation == "write":
