@@ -1,6 +1,6 @@
 # make bench runs everything; make bench-kernels KERNELS='add softmax' times a few and leaves the docs alone.
 TEST_PROGRAMS += tests/bench/test
-BENCH_PACKAGES += ispc libopenblas-dev clang
+BENCH_PACKAGES += libopenblas-dev clang
 $(BUILD)/lint/tests/bench/%: LINT_FLAGS += -Itests/bench
 
 BENCH = tests/bench/run --build '$(BUILD)' --gcc '$(GCC)'

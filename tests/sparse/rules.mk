@@ -1,7 +1,7 @@
 # The sparse library's tests, fuzzer and benchmark.
 
 TEST_PROGRAMS += tests/sparse/run tests/sparse/tool
-PACKAGES += locales
+TEST_PACKAGES += locales
 
 SPARSE_TEST_SOURCES := $(addprefix tests/sparse/,check.c heap.c model.c) $(wildcard tests/sparse/test_*.c)
 SPARSE_WRAPPED := malloc calloc realloc free
