@@ -10,6 +10,12 @@ enum { MAX_INPUT_DEPTH = 8 };
 
 Node *as_number(Node *node) { return node->type.kind == KIND_POINTER ? convert(SIZE_TYPE_64, node) : node; }
 
+/* Pointer arithmetic does not wrap, so their offsets then order them. */
+bool are_at_constant_distance(Node *first, Node *second) {
+  return first->type.kind == KIND_POINTER && second->type.kind == KIND_POINTER && base_of(first) == base_of(second) &&
+         is_constant(offset_of(first)) && is_constant(offset_of(second));
+}
+
 Node *converted(Type type, Node *node) {
   if (same_type(type, node->type)) return node;
   if (type.kind == KIND_BOOL)
@@ -80,6 +86,8 @@ Node *StatementReader::read_operation(tree_code code, tree result_type, const tr
     if (!(operands[at] = read_value(trees[at]))) return nullptr;
   Node *first = operands[0], *second = operands[1];
   if (!first) return nullptr;
+  if (TREE_CODE_CLASS(code) == tcc_comparison && are_at_constant_distance(first, second))
+    return converted(type, comparison(code, offset_of(first), offset_of(second)));
   if (TREE_CODE_CLASS(code) == tcc_comparison)
     return converted(type, comparison(code, as_number(first), as_number(second)));
   if (is_integer(type) && TYPE_OVERFLOW_TRAPS(result_type) && operation_could_trap_p(code, false, true, NULL_TREE))

@@ -56,9 +56,12 @@ void write_span(const Span &span, const Reading &reading) {
     builder.append(gimple_build_assign(replacement, builder.cast(TREE_TYPE(name), outputs[next++])));
     replace_outside(name, replacement, old_set);
   }
+  std::vector<tree> merged; /* A new edge may move a PHI to a larger one, but its result stays. */
+  for (gphi *phi : reading.phis) merged.push_back(gimple_phi_result(phi));
   edge out = make_single_succ_edge(last, span.exit, EDGE_FALLTHRU);
-  for (gphi *phi : reading.phis)
-    add_phi_arg(phi, builder.cast(TREE_TYPE(gimple_phi_result(phi)), outputs[next++]), out, UNKNOWN_LOCATION);
+  for (tree name : merged)
+    add_phi_arg(as_a<gphi *>(SSA_NAME_DEF_STMT(name)), builder.cast(TREE_TYPE(name), outputs[next++]), out,
+                UNKNOWN_LOCATION);
   if (gphi *memory = get_virtual_phi(span.exit)) add_phi_arg(memory, gimple_vop(cfun), out, UNKNOWN_LOCATION);
   discard(old_set, old_blocks);
 }

@@ -36,6 +36,7 @@ int preferred_vector_bytes() {
 bool has_operation(Op op, Type type) {
   if (op == OP_SATURATED_PACK && type.kind == KIND_UNSIGNED && type.bits == 16) return has_rounding();
   if (op == OP_DOT_QUADS) return has_byte_products();
+  if (op == OP_COMPRESS) return target.has_mask_registers && type.bits >= 32;
   if (op >= OP_DOT_PAIRS) return is_x86;
   if (op == OP_SCALE) return target.has_mask_registers;
   return internal_function_for(op, write_type(type)) != IFN_LAST || x86_builtin_for(op, type);

@@ -63,6 +63,10 @@ tree Builder::x86_operation(const Node *node, const std::vector<tree> &operands)
   case OP_SCALE: return x86_call("scalef" + floats + width + "_mask", type, {operands[1], operands[2]});
   case OP_DOT_QUADS:
     return x86_call("vpdpbusd_v" + std::to_string(type.lanes) + "si", type, {operands[2], operands[0], operands[1]});
+  case OP_COMPRESS:
+    return x86_call(std::string("compress") + (type.bits == 32 ? "s" : "d") + (type.kind == KIND_FLOAT ? "f" : "i") +
+                        width + "_mask",
+                    type, {operands[0], build_zero_cst(write_type(type)), mask_bits(truth_type(type), operands[1])});
   case OP_DISTANCES: return x86_call("psadbw" + width, type, operands);
   case OP_WIDE_PRODUCT: return x86_call("pmuludq" + (bytes == 16 ? width : suffix), type, operands);
   case OP_PERMUTE: { /* GCC 12 takes some permutes of eight doubles for vpermilpd, which cannot leave a 128-bit part. */

@@ -16,7 +16,7 @@ typedef struct {
   bool may_read_gaps; /* false under a sanitizer, which would blame a strided load for the bytes between its lanes */
 
   /* Whether the operation is an instruction on vectors of this type. Asked only of those that the compiler cannot
-     expand by itself: OP_SQRT to OP_COUNT_ONES, OP_COPYSIGN, OP_FMA, OP_SCALE, and those from OP_DOT_PAIRS on. */
+     expand by itself: OP_SQRT to OP_COUNT_ONES, OP_COPYSIGN, OP_FMA, OP_SCALE, and those from OP_COMPRESS on. */
   bool (*has_operation)(Op op, Type type);
   bool (*has_masked_access)(Type type);
   bool (*has_gather)(Type type); /* with indices as wide as the elements */

@@ -47,6 +47,7 @@ static bool is_well_typed(const Node *node) {
   case OP_PERMUTE:
     return same_type(first, type) && same_type(node->operands[1]->type, type) &&
            operands_have(node, 2, with_kind(type, KIND_UNSIGNED));
+  case OP_COMPRESS: return same_type(first, type) && operands_have(node, 1, truth_type(type));
   case OP_ANY: return first.kind == KIND_BOOL && is_vector(first);
   case OP_DOT_QUADS:
   case OP_DOT_PAIRS: return type_bytes(first) == type_bytes(type) && operands_have(node, 2, type);

@@ -6,7 +6,7 @@
 #include "lower/lowering.h"
 #include "lower/region/passes.h"
 
-enum { LONGEST_PERIOD = 6 };
+enum { LONGEST_PERIOD = 8 };
 
 /* (counter + offset) divided by a small constant. */
 typedef struct {

@@ -75,6 +75,40 @@ static void replace_inductions(Lowering *lowering) {
   set_loop(lowering, copy);
 }
 
+/* The constant by which a carried pointer moves in some iterations, as in `if (keep) *out++ = x`; or null. */
+static Node *occasional_step(const Carried *carried, Node **moves) {
+  Node *next = carried->next;
+  if (next->type.kind != KIND_POINTER || next->op != OP_SELECT) return NULL;
+  int still = next->operands[1] == carried->inside ? 1 : 2;
+  Node *moved = next->operands[3 - still];
+  *moves = still == 2 ? next->operands[0] : negation(next->operands[0]);
+  bool is_step = next->operands[still] == carried->inside && base_of(moved) == carried->inside;
+  return is_step && is_constant(offset_of(moved)) ? offset_of(moved) : NULL;
+}
+
+/* Such a pointer becomes a count of its moves, which is a scan. */
+static void count_moves(Lowering *lowering, int at) {
+  const Loop *loop = lowering->current->loop;
+  const Carried *pointer = loop->carried.items[at];
+  Node *moves, *step = loop->is_lane ? occasional_step(pointer, &moves) : NULL;
+  if (!step) return;
+  Rewriter rewriter = {0};
+  Loop *copy = open_copy(&rewriter, loop, loop->begin, loop->end);
+  Carried *count = add_carried(copy, index_constant(0));
+  replace(&rewriter, pointer->inside, displace(pointer->initial, multiply(count->inside, step)));
+  finish_copy(&rewriter, loop, copy);
+  count->next =
+      choose(rewrite(&rewriter, moves), exact_binary(OP_ADD, count->inside, index_constant(1)), count->inside);
+  for (int other = 0; other < loop->carried.count; other++)
+    copy->carried.items[other]->result = loop->carried.items[other]->result;
+  copy->carried.items[at] = copy->carried.items[--copy->carried.count];
+  set_loop(lowering, copy);
+  Block later = lowering->after;
+  lowering->after = (Block){0};
+  emit_bind(&lowering->after, pointer->result, displace(pointer->initial, multiply(count->result, step)));
+  emit_all(&lowering->after, later, truth(true));
+}
+
 /* A test `moving < bound`, or one of its kin, that holds for the first iterations and then fails. */
 typedef struct {
   Node *moving, *first, *bound;
@@ -238,6 +272,7 @@ static bool count_loop(Statement *statement, Block *out, void *context) {
   if (!lowering.current->loop->end) find_count(&lowering);
   hoist_loads(&lowering, false);
   replace_inductions(&lowering);
+  for (int at = 0; at < lowering.current->loop->carried.count; at++) count_moves(&lowering, at);
   finish_lowering(&lowering, without_closed_forms(lowering.current), out);
   return true;
 }

@@ -190,6 +190,11 @@ void widen_access(Step *step, const Statement *access) {
     load_once(step, access);
     return;
   }
+  Node *packed = packed_address(step->plan, access);
+  if (packed) {
+    store_packed(step, access, packed);
+    return;
+  }
   Walk walk = plan_walk(step->plan, access);
   Node *is_unit = truth(false);
   if (walk.pattern == RUNTIME_STRIDED)
@@ -199,9 +204,9 @@ void widen_access(Step *step, const Statement *access) {
   for (int at = 0; at < unit.count; at++) loaded.items[at] = choose(is_unit, unit.items[at], loaded.items[at]);
   if (access->kind != LOAD) return;
   set_loaded(step, access, loaded);
-  if (walk.pattern != CONTIGUOUS || !is_full(step, guard_of(step, access))) return;
+  if (walk.pattern == GATHERED || walk.pattern == REVERSED || !is_full(step, guard_of(step, access))) return;
   map_put(&step->unchanged, access->result, access);
-  load_pieces(step, access);
+  if (walk.pattern == CONTIGUOUS) load_pieces(step, access);
 }
 
 /* One for each cache line that the step covers, or for each lane if they are scattered. */

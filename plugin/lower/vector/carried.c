@@ -27,8 +27,9 @@ static Type position_type(const Role *leader) {
 
 /* A payload that follows from the counter is computed once, from the winning position. */
 static bool is_recomputed(const Plan *plan, const Role *role) {
-  return role->kind == SELECTION && !role->is_key &&
-         !depends(plan->scope, substitute(role->value, plan->loop->counter, index_constant(0)));
+  Scope *data = scope_of_block(plan->loop->body);
+  FOR_EACH(carried, plan->loop->carried) scope_add(data, carried->inside);
+  return role->kind == SELECTION && !role->is_key && !depends(data, role->value);
 }
 
 static Lanes identities(const Plan *plan, const Role *role, int lanes) {

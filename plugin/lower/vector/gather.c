@@ -140,7 +140,7 @@ static Gatherer *choose_gatherer(Step *step, const Statement *load, Guard guard,
                      type_bytes(type) >= 16 && target.may_read_gaps && target.has_masked_access(type) &&
                      depends(scope_of_variable(step->plan->loop->counter), indexing->index);
   if (may_be_near) return gather_nearby;
-  bool is_computed = !is_indexed || without_widening(indexing->index)->op != OP_VARIABLE;
+  bool is_computed = !is_indexed || without_zeroing(step, without_widening(indexing->index))->op != OP_VARIABLE;
   bool is_paired =
       map_get(&step->plan->groups, load) && ((Group *)map_get(&step->plan->groups, load))->members.count > 1;
   if (!target.has_gather(type) || (is_full(step, guard) && !(is_computed && !is_paired && target.has_mask_registers)))

@@ -23,15 +23,17 @@ Lanes reload(Step *step, Node *memory, Type scalar, int lanes, Node *guard) {
   return value;
 }
 
-/* A lane of a whole vector that was loaded since the last store is simply loaded again. */
+/* A lane of a vector that was loaded since the last store is simply loaded again. */
 static Node *element_of(Step *step, Node *key, Lanes value, int lane) {
   Type type = part_type(value);
-  const Statement *source = map_get(&step->unchanged, key);
-  Node *offset = index_constant(lane * type.bits / 8);
-  if (source)
+  const Statement *source = map_get(&step->unchanged, without_zeroing(step, key));
+  if (source) {
+    Node *ahead = times(uniform_value(step, plan_walk(step->plan, source).stride), lane);
     return emit_load(step->out, source->site, guard_of(step, source).whole, key->type,
-                     displace(first_address(step, source), offset))
+                     displace(first_address(step, source), ahead))
         ->result;
+  }
+  Node *offset = index_constant(lane * type.bits / 8);
   if (type.lanes <= MAX_EXTRACTED_LANES) return extract(value.items[lane / type.lanes], lane % type.lanes, 1);
   if (!map_get(&step->spills, key)) map_put(&step->spills, key, spill(step, value));
   return emit_load(step->out, NULL, truth(true), element_type(type), displace(map_get(&step->spills, key), offset))

@@ -61,7 +61,7 @@ static void count_statement(const Plan *plan, const Statement *statement, Census
   Type type = with_lanes(access_type(statement), target.vector_bytes / access_bytes(statement));
   if (walk.pattern == GATHERED && is_table_lookup(plan, statement, &indexing))
     census->cost += 2 * table_registers(statement, &indexing);
-  else if (is_interleaved(statement, walk))
+  else if (is_interleaved(statement, walk) || packed_address(plan, statement))
     census->cost += 3;
   else if (walk.pattern != CONTIGUOUS && walk.pattern != REVERSED)
     census->lane_accesses++, census->gathers += walk.pattern == GATHERED && statement->kind == LOAD;

@@ -49,6 +49,9 @@ void vectorise(const Plan *plan, const Statement *scalar, const Surroundings *su
 /* across.c: whether an inner lane loop is a short reduction that each of the outer lanes runs in its own vectors. */
 bool folds_across(const Loop *outer, const Statement *statement);
 
+/* packing.c: for a store that appends to an array, where each lane would store; else null. */
+Node *packed_address(const Plan *plan, const Statement *store);
+
 /* remarks.c */
 void leave_remarks(const Plan *plan, const Surroundings *surroundings);
 

@@ -12,6 +12,7 @@ static const char *pattern_name(const Plan *plan, const Statement *access) {
   if (walk.pattern != GATHERED && walk.pattern != UNIFORM && !is_interleaved(access, walk) && group &&
       group->members.count * access_bytes(access) >= 16)
     return "transposed";
+  if (packed_address(plan, access)) return "packed";
   switch (walk.pattern) {
   case UNIFORM: return "uniform";
   case CONTIGUOUS: return "contiguous";

@@ -77,9 +77,11 @@ static void form_serial_group(Plan *plan) {
   Group *group = NEW(Group);
   group->is_serial = true;
   FOR_EACH(store, plan->loop->body)
-    if (store->kind == STORE && is_scattered(plan, store)) map_put(&plan->serial, store, store);
+    if (store->kind == STORE && is_scattered(plan, store) && !packed_address(plan, store))
+      map_put(&plan->serial, store, store);
   FOR_EACH(access, plan->serial.count ? plan->loop->body : (Block){0})
-    if (is_scattered(plan, access) && (access->kind == STORE || feeds_only_scatters(plan, access)))
+    if (access->kind == STORE ? map_get(&plan->serial, access) != NULL
+                              : is_scattered(plan, access) && feeds_only_scatters(plan, access))
       PUSH(group->members, access);
   FOR_EACH(member, group->members) {
     map_put(&plan->serial, member, member);

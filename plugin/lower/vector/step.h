@@ -21,7 +21,7 @@ typedef struct {
   Map values;       /* scalar node -> Lanes */
   Map masks[4];     /* the same for conditions, by element width */
   Map spills;       /* scalar node -> the scratch that holds its lanes */
-  Map unchanged;    /* a load's result -> the load, if it read whole vectors and nothing has been stored since */
+  Map unchanged;    /* a load's result -> the load, if all its lanes were on and nothing has been stored since */
   Map pieces[2];    /* a load's result -> its Lanes in parts that fill a register at two and at four times the width */
   Map fields;       /* a load's result -> its Field, if it came from records */
   Map lazy;         /* scalar node -> the Role whose scan or recurrence gives its value */
@@ -96,6 +96,9 @@ Lanes look_up_in_table(Step *step, const Statement *load, Guard guard, const Ind
 
 /* The elements at the unsigned `offsets` from the address. None is past `last`, which is under two registers away. */
 Node *look_up_in_window(Step *step, const Statement *load, Node *guard, Node *address, Node *last, Node *offsets);
+
+/* packing.c */
+void store_packed(Step *step, const Statement *store, Node *address);
 
 /* serial.c */
 void widen_serial(Step *step, Block accesses);

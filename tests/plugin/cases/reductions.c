@@ -166,3 +166,38 @@ KERNEL(compaction) {
     if (m[i]) y[count++] = x[i];
 }
 GIVES(compaction, "y: 100 102 105 106 .", .length = 8);
+
+// expect: scan
+KERNEL_OF(compaction_of_two_arrays_by_a_pointer, double, float) {
+  double *next = y;
+  int count = 0;
+  tl_each(i, length) {
+    if (m[i] && i >= a) *next++ = x[i];
+    int slot = tl_scan_add(count, !m[i]);
+    tl_store(idx + slot - 1, i, !m[i]);
+  }
+  z[0] = (double)(next - y);
+}
+
+// expect: selection
+KERNEL(last_value_whose_first_lanes_ignore_data) {
+  int last = 0;
+  tl_each(i, length) {
+    int value = (idx[i] & 255) * (i >= 17);
+    if (m[i]) last = value;
+  }
+  y[0] = (float)last;
+}
+
+// expect: stays scalar
+KERNEL(value_that_leaves_by_four_exits) {
+  int places[300];
+  float most = 0;
+  tl_each(i, 300) places[i] = i - 2;
+  tl_each(i, 300) {
+    tl_reduce_max(most, x[places[i]]);
+    if (!(m[places[i]] && places[i] < far && i < b)) break;
+    x[i] = 1;
+  }
+  x[5] = most;
+}

@@ -69,3 +69,13 @@ KERNEL(indices_bounded_by_their_mask) {
 KERNEL(delay_line) {
   tl_each(i, length) y[i] = x[(i - (idx[i] & 7)) & (n - 1)];
 }
+
+// expect: store: contiguous
+KERNEL(mask_of_bits) {
+  tl_each(i, length) y[i] = (unsigned)m[i / 8] >> i % 8 & 1 ? x[i] : 0;
+}
+
+// expect: load: gather
+KERNEL(tables_picked_by_strided_codes) {
+  tl_each(i, length) y[i] = tl_load(w + tl_load(idx + 16 * i, i < a));
+}

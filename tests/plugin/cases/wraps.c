@@ -52,7 +52,7 @@ GIVES(wrapped_columns_of_chosen_rows, "y: 106 107 100 101 / -1 -1 -1 -1", .rows 
 KERNEL(modulus_of_zero_under_a_mask) { LOAD_ROW(x + (s + i) % a, a != 0, -1); }
 GIVES(modulus_of_zero_under_a_mask, "y: -1 -1", .length = 2, .a = 0);
 
-// expect: load: wrapped columns, mask: none.
+// expect: load: periodic, mask: none.
 KERNEL(power_of_two_wrap) { LOAD_ROW(x + ((s + i) & 7)); }
 GIVES(power_of_two_wrap, "y: 106 107 100 101", .length = 4, .s = 6);
 
