@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from functools import reduce
 
-from .kernel import BOOL, INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, Buffer
+from .kernel import BOOL, INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, UINT64, Buffer
 from .scope import Lane, Scope
 from .tree import Node, integer, mask, pointer
 
 COMPARISONS = ["<", "<", "<=", ">", ">=", "==", "!="]
 CASTS = ["int", "unsigned", "long", "size_t", "uint8_t", "int8_t", "uint16_t"]
 INDEX_TYPES = [INT32] * 6 + [INT64, INT64, UINT32, INT16, UINT16, UINT8, INT8]
+WORD_TYPES = [UINT8] * 5 + [INT8, UINT16, UINT32, UINT32, UINT64]
+BIT_TESTS = {"({} >> {} & 1)": 6, "(({} & (uint64_t)1 << {}) != 0)": 2, "({} >> (LAST - {}) & 1)": 1}
 
 
 def uniform(scope: Scope) -> Node:
@@ -181,6 +183,15 @@ def row_mask(scope: Scope) -> Node:
     return mask("({} < {}[{}])", column, dice.source(dice.choice(INDEX_TYPES), "INDICES").use, row)
 
 
+def bit_test(scope: Scope, at: Node) -> Node:
+    """One bit of a packed mask, counted from either end of its word."""
+    dice, element = scope.builder, scope.builder.choice(WORD_TYPES)
+    bits = 8 * element.size
+    word, bit = dice.choice([(f"/ {bits}", f"% {bits}"), (f">> {bits.bit_length() - 1}", f"& {bits - 1}")])
+    template = dice.pick(BIT_TESTS).replace("LAST", str(bits - 1))
+    return mask(template, integer("{}[{} {}]", dice.source(element).use, at, word), integer("({} {})", at, bit))
+
+
 def comparison(scope: Scope) -> Node:
     dice = scope.builder
     lane = dice.choice(scope.lanes + scope.lanes[-1:]) if scope.lanes else None
@@ -200,6 +211,7 @@ def comparison(scope: Scope) -> Node:
         (1.5, lambda: mask("({} {} {})", lane.position if lane else at, operator, far_bound(scope))),
         (1, lambda: mask("{}", dice.scalar("FLAG"))),
         (3, lambda: mask("{}[{}]", dice.source(dice.choice(flags), "FLAGS").use, at)),
+        (1, lambda: bit_test(scope, at)),
         (2, lambda: mask("({}[{}] {} {})", dice.source(dice.any_type()).use, index(scope), operator, uniform(scope))),
     )
 

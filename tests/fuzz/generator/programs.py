@@ -6,6 +6,7 @@ from itertools import count
 from typing import Sequence
 
 from .dots import dot_program
+from .filters import filter_program
 from .hazards import hazard_program
 from .idioms import idiom_program
 from .kernel import Kernel
@@ -43,6 +44,7 @@ def grid_program(scope: Scope, shape: Sequence[int]) -> list[Node]:
         for size, name, end in zip(shape, names, bounds)
     ]
     extents = ", ".join(f"${name}, tl_cdiv((int){end}, {size})" for size, name, end in zip(shape, names, bounds))
+    scope.programs = tuple(names)
     return [compound(f"tl_grid({extents})", body=program(scope, axes))]
 
 
@@ -53,6 +55,8 @@ def kernel_body(scope: Scope) -> list[Node]:
         return dot_program(scope)
     if dice.chance(0.06):
         return stencil_program(scope)
+    if dice.chance(0.07):
+        return filter_program(scope)
     if dice.chance(0.22):
         return idiom_program(scope)
     if len(shape) <= 2 and max(shape) <= 128 and dice.chance(0.25):

@@ -135,6 +135,7 @@ class Scope:
     builder: Builder
     lanes: tuple[Lane, ...] = ()
     counters: tuple[str, ...] = ()  # Of plain loops.
+    programs: tuple[str, ...] = ()  # The indices of the grid.
     frames: tuple[Frame, ...] = ()
     coordinates: tuple[str, ...] = ()
     masks: tuple[str, ...] = ()

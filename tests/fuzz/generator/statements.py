@@ -155,7 +155,9 @@ def accumulator(scope: Scope, element: Type) -> Node | str:
     if dice.chance(0.15):
         fewer = scope.inner()
         fewer.lanes = frame.outside.lanes + tuple(lanes if is_carried else ())
-        return fixed("{}[{}]", dice.target(element).use, index(fewer))
+        # Under OpenMP, the plugin refuses a place that all the programs of a grid fold into.
+        own_part = "".join(f"{name} + " for name in scope.programs)
+        return fixed("{}[{}{}]", dice.target(element).use, own_part, index(fewer))
     if not is_carried:
         return variable(
             frame, element, value(frame.outside, element, 0) if dice.chance(0.2) else constant(scope, element)
