@@ -20,7 +20,9 @@
 #define tl_atomic_xchg(...) TROWEL_ATOMIC(__VA_ARGS__)(TROWEL_NAME, TROWEL_ATOMIC_EXCHANGE, ~, __VA_ARGS__)
 
 /* tl_atomic_cas(pointer, expected, value[, mask]): stores the value if the element has the bits of `expected`. */
-#define tl_atomic_cas(...) TROWEL_IF_COUNT(3, TROWEL_CAS_ALWAYS, TROWEL_CAS, __VA_ARGS__)(TROWEL_NAME, __VA_ARGS__)
+#define tl_atomic_cas(...)                                                                                           \
+  TROWEL_EITHER(3, TROWEL_CAS_ALWAYS, 4, TROWEL_CAS, "tl_atomic_cas(pointer, expected, value[, mask])", __VA_ARGS__) \
+  (TROWEL_NAME, __VA_ARGS__)
 
 /* The primitives, on unsigned words. Each fetch assigns the old word to `old`; so does a swap that fails. */
 #ifdef __TINYC__
@@ -58,7 +60,9 @@ static inline bool trowel_swap(volatile void *word, void *expected, uint64_t des
 #define TROWEL_FETCH_SET(word, old, value) old = __atomic_exchange_n(word, value, __ATOMIC_ACQ_REL)
 #endif
 
-#define TROWEL_ATOMIC(...) TROWEL_IF_COUNT(2, TROWEL_ATOMIC_ALWAYS, TROWEL_ATOMIC_MASKED, __VA_ARGS__)
+#define TROWEL_ATOMIC(...)                                        \
+  TROWEL_EITHER(2, TROWEL_ATOMIC_ALWAYS, 3, TROWEL_ATOMIC_MASKED, \
+                "tl_atomic_add(pointer, value[, mask]), and so for its kin", __VA_ARGS__)
 #define TROWEL_ATOMIC_ALWAYS(...) TROWEL_ATOMIC_MASKED(__VA_ARGS__, true)
 #define TROWEL_CAS_ALWAYS(...) TROWEL_CAS(__VA_ARGS__, true)
 #define TROWEL_CAS(a, pointer, expected, value, mask) \
@@ -71,6 +75,8 @@ static inline bool trowel_swap(volatile void *word, void *expected, uint64_t des
   __extension__({                                                                                               \
     typedef __typeof__(*(pointer)) a##_target;                                                                  \
     typedef TROWEL_PLAIN(a##_target) a##_type;                                                                  \
+    TROWEL_VERIFY(!TROWEL_IS(a##_target *, const a##_target *),                                                 \
+                  "an atomic cannot write where the elements are const");                                       \
     TROWEL_VERIFY(sizeof(a##_type) <= 8, "an atomic element has up to 64 bits");                                \
     typedef __typeof__(TROWEL_CHOOSE(sizeof(a##_type) <= 2,                                                     \
                                      TROWEL_CHOOSE(sizeof(a##_type) == 1, (uint8_t)0, (uint16_t)0),             \
@@ -80,7 +86,6 @@ static inline bool trowel_swap(volatile void *word, void *expected, uint64_t des
       a##_target *const a##_element = (pointer);                                                                \
       volatile a##_word *const a = (volatile a##_word *)a##_element;                                            \
       const a##_type a##_value = (value);                                                                       \
-      (void)sizeof(*a##_element = a##_value); /* It must not be constant. */                                    \
       update(a, detail);                                                                                        \
     }                                                                                                           \
     a##_type a##_result __attribute__((__unused__));                                                            \

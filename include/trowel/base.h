@@ -11,6 +11,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* GCC puts an error in a macro at the line that uses it only if the macro is in a system header, so each header with
+   verifiers declares itself one. That also hides its warnings: -DTROWEL_HEADER_WARNINGS brings them back. */
+#if defined __GNUC__ && !defined __clang__ && !defined __TINYC__ && !defined TROWEL_HEADER_WARNINGS
+#define TROWEL_BLAME_CALLER
+#pragma GCC system_header
+#endif
+
 typedef ptrdiff_t tl_index;
 
 /* An artificial function lends its caller's source position to remarks and debuggers. */

@@ -33,7 +33,9 @@
 
 /* tl_block_load(tile, block[, other]): elements outside the view are `other`, which defaults to zero.
    The tile has the block's shape, less any leading axes of extent 1. */
-#define tl_block_load(...) TROWEL_IF_COUNT(2, TROWEL_BLOCK_LOAD_ZERO, TROWEL_BLOCK_LOAD, __VA_ARGS__)(__VA_ARGS__)
+#define tl_block_load(...)                                                                                           \
+  TROWEL_EITHER(2, TROWEL_BLOCK_LOAD_ZERO, 3, TROWEL_BLOCK_LOAD, "tl_block_load(tile, block[, other])", __VA_ARGS__) \
+  (__VA_ARGS__)
 
 /* Padding from the view itself. For a b c: wrap is b c|a b c|a b, clamp is a a|a b c|c c, and mirror is b a|a b c|c b.
    An empty view gives zeros. */
@@ -58,14 +60,17 @@
   })
 
 /* tl_descriptor_load(tile, descriptor, offsets[, other]) and tl_descriptor_store(descriptor, offsets, tile). */
-#define tl_descriptor_load(...) \
-  TROWEL_IF_COUNT(3, TROWEL_DESCRIPTOR_LOAD_ZERO, TROWEL_DESCRIPTOR_LOAD, __VA_ARGS__)(__VA_ARGS__)
+#define tl_descriptor_load(...)                                                        \
+  TROWEL_EITHER(3, TROWEL_DESCRIPTOR_LOAD_ZERO, 4, TROWEL_DESCRIPTOR_LOAD,             \
+                "tl_descriptor_load(tile, descriptor, offsets[, other])", __VA_ARGS__) \
+  (__VA_ARGS__)
 #define tl_descriptor_store(descriptor, offsets, tile) tl_block_store(tl_advance(descriptor, offsets), tile)
 
 /* Row i of the tile is the block at (rows[i], column) of a descriptor whose block is one row.
    Where a row repeats in a scatter, the last wins. */
-#define tl_descriptor_gather(tile, descriptor, rows, column)              \
-  TROWEL_EACH_ROW(tile, descriptor, rows, column, "tl_descriptor_gather", \
+#define tl_descriptor_gather(tile, descriptor, rows, column)                                   \
+  TROWEL_EACH_ROW(tile, descriptor, rows, column, "tl_descriptor_gather",                      \
+                  TROWEL_VERIFY_WRITABLE(TROWEL_ELEMENT(trowel_tile), "tl_descriptor_gather"); \
                   TROWEL_ROW_ELEMENT = tl_load(TROWEL_BLOCK_ADDRESS, TROWEL_BLOCK_HAS))
 #define tl_descriptor_scatter(descriptor, rows, column, tile)                                     \
   TROWEL_EACH_ROW(tile, descriptor, rows, column, "tl_descriptor_scatter",                        \
@@ -118,6 +123,9 @@ TROWEL_INLINE void trowel_add_indices(tl_index *at, const tl_index *steps, int r
   TROWEL_VERIFY((TROWEL_RANK(trowel_tile) <= TROWEL_RANK(trowel_window)) &                                     \
                     TROWEL_ALL_AXES(TROWEL_FITS_BLOCK, TROWEL_RANK(trowel_window) - TROWEL_RANK(trowel_tile)), \
                 operation ": the tile does not have the shape of the block")
+#define TROWEL_OPEN_LOAD(tile, block, operation) \
+  TROWEL_OPEN_BLOCK(tile, block, operation);     \
+  TROWEL_VERIFY_WRITABLE(TROWEL_ELEMENT(trowel_tile), operation)
 #define TROWEL_FITS_BLOCK(digit, dropped) \
   (TROWEL_DIMENSION(trowel_window, digit) == TROWEL_ALONG(trowel_tile, digit - (dropped)))
 
@@ -137,7 +145,7 @@ TROWEL_INLINE void trowel_add_indices(tl_index *at, const tl_index *steps, int r
 #define TROWEL_BLOCK_LOAD_ZERO(tile, block) TROWEL_BLOCK_LOAD(tile, block, TROWEL_ZERO(TROWEL_ELEMENT(trowel_tile)))
 #define TROWEL_BLOCK_LOAD(tile, block, other)                                                                   \
   __extension__({                                                                                               \
-    TROWEL_OPEN_BLOCK(tile, block, "tl_block_load");                                                            \
+    TROWEL_OPEN_LOAD(tile, block, "tl_block_load");                                                             \
     const TROWEL_ELEMENT(trowel_tile) trowel_other = (other);                                                   \
     TROWEL_EACH_IN_BLOCK(TROWEL_BLOCK_ELEMENT = tl_load(TROWEL_BLOCK_ADDRESS, TROWEL_BLOCK_HAS, trowel_other)); \
   })
@@ -156,7 +164,7 @@ TROWEL_INLINE tl_index trowel_mirror(tl_index index, tl_index extent) {
 
 #define TROWEL_BLOCK_EXTEND(tile, block, map, operation)                                                  \
   __extension__({                                                                                         \
-    TROWEL_OPEN_BLOCK(tile, block, operation);                                                            \
+    TROWEL_OPEN_LOAD(tile, block, operation);                                                             \
     TROWEL_INDICES(trowel_origin, (0), 0);                                                                \
     if (TROWEL_HAS(trowel_block.view, trowel_origin)) {                                                   \
       TROWEL_EACH_IN_BLOCK({                                                                              \
@@ -179,10 +187,10 @@ TROWEL_INLINE tl_index trowel_mirror(tl_index index, tl_index extent) {
     TROWEL_VERIFY_INTEGERS(trowel_rows, operation);                                                            \
     const tl_index trowel_column = (tl_index)(column);                                                         \
     TROWEL_VERIFY((TROWEL_RANK(trowel_window) == 2) & (TROWEL_DIMENSION(trowel_window, 0) == 1),               \
-                  operation ": the descriptor's block must be one row of a matrix");                           \
+                  operation ": the block must be one row of a matrix");                                        \
     TROWEL_VERIFY(                                                                                             \
         TROWEL_SAME_SHAPE_BUT(trowel_tile, trowel_window, 0) & TROWEL_LACKS_AXIS(trowel_rows, trowel_tile, 1), \
-        operation ": the tile needs one row of the block's width for each index");                             \
+        operation ": the tile needs one row as wide as the block for each index");                             \
     TROWEL_EACH_ELEMENT(trowel_tile, {                                                                         \
       TROWEL_PLACE((tl_index)TROWEL_FLAT(trowel_rows)[trowel_i0], trowel_column + trowel_i1, 0, 0, 0);         \
       __VA_ARGS__;                                                                                             \

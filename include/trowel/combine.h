@@ -24,8 +24,10 @@
 
 /* tl_associative_scan(results, inputs, axis, combine[, direction]): the combiner need only be associative.
    A result may be its own input. */
-#define tl_associative_scan(...) \
-  TROWEL_IF_COUNT(4, TROWEL_SCAN_STATES_FORWARD, TROWEL_SCAN_STATES, __VA_ARGS__)(__VA_ARGS__)
+#define tl_associative_scan(...)                                                                 \
+  TROWEL_EITHER(4, TROWEL_SCAN_STATES_FORWARD, 5, TROWEL_SCAN_STATES,                            \
+                "tl_associative_scan(results, inputs, axis, combine[, direction])", __VA_ARGS__) \
+  (__VA_ARGS__)
 
 /* each(k, ...) for k below n, and the k-th item of a list. */
 #define TROWEL_REPEAT(n, ...) TROWEL_JOIN(TROWEL_REPEAT_, n)(__VA_ARGS__)
@@ -50,7 +52,7 @@
   TROWEL_REPEAT(TROWEL_COUNT results, TROWEL_OPEN_STATE, results, inputs, operation, verify)                           \
   const tl_index trowel_extent = TROWEL_ALONG(trowel_in, trowel_axis)
 #define TROWEL_OPEN_STATE(k, results, inputs, operation, verify)                                       \
-  TROWEL_RESULT(trowel_out##k, TROWEL_ITEM(k, results));                                               \
+  TROWEL_RESULT(trowel_out##k, TROWEL_ITEM(k, results), operation);                                    \
   verify(trowel_out##k, trowel_in, operation);                                                         \
   typedef TROWEL_ELEMENT(trowel_out##k) trowel_state##k;                                               \
   TROWEL_SHAPE(trowel_in##k, __typeof__(TROWEL_ITEM(k, inputs)));                                      \

@@ -10,8 +10,9 @@
 
 /* tl_cast(type, value[, rounding]): C's conversion, extended to the small floats.
    From one floating type to another that lacks some of its values, the rounding must be given: tl_rtne or tl_rtz. */
-#define tl_cast(...) \
-  TROWEL_IF_COUNT(2, TROWEL_CAST_EXACT, TROWEL_CAST_ROUNDED, __VA_ARGS__)(TROWEL_NAME, TROWEL_NAME, __VA_ARGS__)
+#define tl_cast(...)                                                                                           \
+  TROWEL_EITHER(2, TROWEL_CAST_EXACT, 3, TROWEL_CAST_ROUNDED, "tl_cast(type, value[, rounding])", __VA_ARGS__) \
+  (TROWEL_NAME, TROWEL_NAME, __VA_ARGS__)
 
 /* Kinds of type. */
 #define TROWEL_IS_SMALL(type) \

@@ -14,10 +14,9 @@
    b_scale[N][K / 32]. Either may be tl_no_scale. */
 #define tl_dot_scaled(acc, a, a_scale, b, b_scale)                                                                    \
   __extension__({                                                                                                     \
-    TROWEL_TILE(trowel_out, acc, "tl_dot_scaled");                                                                    \
+    TROWEL_RESULT_TILE(trowel_out, acc, "tl_dot_scaled");                                                             \
     TROWEL_VERIFY((TROWEL_RANK(trowel_out) == 2) & TROWEL_IS(TROWEL_ELEMENT(trowel_out), float),                      \
                   "tl_dot_scaled: the accumulator must be a matrix of float");                                        \
-    TROWEL_VERIFY_WRITABLE(TROWEL_ELEMENT(trowel_out), "tl_dot_scaled");                                              \
     TROWEL_SCALED_OPERAND(trowel_a, a, a_scale, 0, 1);                                                                \
     TROWEL_SCALED_OPERAND(trowel_b, b, b_scale, 1, 0);                                                                \
     TROWEL_VERIFY((int)trowel_a_depth == (int)trowel_b_depth, "tl_dot_scaled: the operands disagree on K");           \

@@ -5,12 +5,9 @@
 #ifndef TROWEL_GENERIC_H
 #define TROWEL_GENERIC_H
 
-#include "base.h"
+#include "arguments.h"
 
-/* GCC puts an error in a macro at the line that uses it only if the macro is in a system header, so each header with
-   verifiers declares itself one. That also hides its warnings: -DTROWEL_HEADER_WARNINGS brings them back. */
-#if defined __GNUC__ && !defined __clang__ && !defined __TINYC__ && !defined TROWEL_HEADER_WARNINGS
-#define TROWEL_BLAME_CALLER
+#ifdef TROWEL_BLAME_CALLER
 #pragma GCC system_header
 #endif
 
@@ -67,42 +64,10 @@ TROWEL_INLINE auto trowel_choose([[maybe_unused]] Then a, [[maybe_unused]] Else 
 #endif
 #endif
 
-/* The macro `then` if exactly `count` arguments follow, else `otherwise`. */
-#define TROWEL_IF_COUNT(count, then, otherwise, ...) \
-  TROWEL_SECOND(TROWEL_JOIN(TROWEL_EQUAL_##count##_, TROWEL_COUNT(__VA_ARGS__))(then), otherwise, ~)
-#define TROWEL_SECOND(...) TROWEL_SECOND_NOW(__VA_ARGS__)
-#define TROWEL_SECOND_NOW(first, second, ...) second
-#define TROWEL_EQUAL_1_1(then) ~, then
-#define TROWEL_EQUAL_2_2(then) ~, then
-#define TROWEL_EQUAL_3_3(then) ~, then
-#define TROWEL_EQUAL_4_4(then) ~, then
-
-/* A list is one to five arguments in parentheses, as Triton's tuples are: (rows, columns). */
-#define TROWEL_MOST_AXES 5
-#define TROWEL_ITEMS(...) __VA_ARGS__
-#define TROWEL_LIST_LENGTH(list) TROWEL_JOIN(TROWEL_COUNT list, u)
-
-/* macro(first, a, b, c, d, e): the list's items, then as many of `fill` as make five. */
-#define TROWEL_SPREAD(macro, first, list, fill) \
-  TROWEL_SPREAD_ITEMS(macro, first, TROWEL_ITEMS list, fill, fill, fill, fill, ~)
-#define TROWEL_SPREAD_ITEMS(...) TROWEL_SPREAD_FIVE(__VA_ARGS__)
-#define TROWEL_SPREAD_FIVE(macro, first, a, b, c, d, e, ...) macro(first, a, b, c, d, e)
-
-/* Declares an array of five indices. */
-#define TROWEL_INDICES(name, list, fill) TROWEL_SPREAD(TROWEL_FIVE_INDICES, name, list, fill)
-#define TROWEL_FIVE_INDICES(name, a, b, c, d, e) \
-  const tl_index name[] = {(tl_index)(a), (tl_index)(b), (tl_index)(c), (tl_index)(d), (tl_index)(e)}
-
-/* Whether a list of constants holds each axis below `rank` once. */
-#define TROWEL_IS_PERMUTATION(order, rank) \
-  (TROWEL_LIST_LENGTH(order) == (rank) && TROWEL_SPREAD(TROWEL_AXIS_SET, ~, order, -1) == (1 << (rank)) - 1)
-#define TROWEL_AXIS_SET(unused, a, b, c, d, e) \
-  (TROWEL_AXIS_BIT(a) | TROWEL_AXIS_BIT(b) | TROWEL_AXIS_BIT(c) | TROWEL_AXIS_BIT(d) | TROWEL_AXIS_BIT(e))
-#define TROWEL_AXIS_BIT(axis) (((axis) / 8 == 0 && (axis) + 1 > 0) << ((axis)&7))
-
 /* Declares the constant `name`: an axis below `rank`, where -1 is the last. */
-#define TROWEL_AXIS_OF(name, axis, rank, operation)                \
-  TROWEL_CONSTANT(name, (axis) + ((int)(axis) < 0) * (int)(rank)); \
+#define TROWEL_AXIS_OF(name, axis, rank, operation)                                     \
+  TROWEL_VERIFY(__builtin_constant_p(axis), operation ": the axis must be a constant"); \
+  TROWEL_CONSTANT(name, (axis) + ((int)(axis) < 0) * (int)(rank));                      \
   TROWEL_VERIFY((int)name >= 0 && (int)name < (int)(rank), operation ": there is no such axis")
 
 /* The statement once for each axis. A loop would keep the arrays that it indexes in memory. */

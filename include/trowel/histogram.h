@@ -11,7 +11,10 @@
 
 /* tl_histogram(bins, values[, mask]): bins[k] becomes the count of the integers in `values` that equal k.
    Those outside the bins are dropped, as are those where the tile `mask` is zero. */
-#define tl_histogram(...) TROWEL_IF_COUNT(2, TROWEL_HISTOGRAM_ALL, TROWEL_HISTOGRAM_MASKED, __VA_ARGS__)(__VA_ARGS__)
+#define tl_histogram(...)                                                                                  \
+  TROWEL_EITHER(2, TROWEL_HISTOGRAM_ALL, 3, TROWEL_HISTOGRAM_MASKED, "tl_histogram(bins, values[, mask])", \
+                __VA_ARGS__)                                                                               \
+  (__VA_ARGS__)
 
 /* A bin costs one comparison for each vector of values: with fewer bins than lanes, that beats counting one by one. */
 #define TROWEL_HISTOGRAM_ALL(bins, values) TROWEL_HISTOGRAM(bins, values, (void)0, true)
@@ -22,7 +25,7 @@
                    (TROWEL_FLAT(trowel_mask)[trowel_i] != 0))
 #define TROWEL_HISTOGRAM(bins, values, prepare, counts)                                                            \
   __extension__({                                                                                                  \
-    TROWEL_TILE(trowel_out, bins, "tl_histogram");                                                                 \
+    TROWEL_RESULT_TILE(trowel_out, bins, "tl_histogram");                                                          \
     TROWEL_TILE(trowel_in, values, "tl_histogram");                                                                \
     prepare;                                                                                                       \
     TROWEL_VERIFY_APART(trowel_out, bins, trowel_in, values, "tl_histogram");                                      \

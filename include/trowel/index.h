@@ -4,6 +4,10 @@
 
 #include "base.h"
 
+#ifdef TROWEL_BLAME_CALLER
+#pragma GCC system_header
+#endif
+
 /* The quotient rounded up; the sum a + b is never formed, so nothing overflows. */
 #define tl_cdiv(a, b) TROWEL_CALL_2(TROWEL_GENERIC_INTEGER, trowel_cdiv, TROWEL_TYPE((a) + (b)), a, b)
 

@@ -4,6 +4,10 @@
 
 #include "markers.h"
 
+#ifdef TROWEL_BLAME_CALLER
+#pragma GCC system_header
+#endif
+
 /* tl_each(i, m, j, n, ...) statement: up to four nested lane loops, the last axis fastest.
    Each extent is evaluated on entry to its loop and may use outer lanes. */
 #define tl_each(...) TROWEL_BY_COUNT(TROWEL_EACH_, __VA_ARGS__)

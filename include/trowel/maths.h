@@ -8,6 +8,10 @@
 #include "maths_base.h"
 #include "maths_coefficients.h"
 
+#ifdef TROWEL_BLAME_CALLER
+#pragma GCC system_header
+#endif
+
 #define tl_exp(x) TROWEL_MATHS(trowel_exp, x, x)
 #define tl_exp2(x) TROWEL_MATHS(trowel_exp2, x, x)
 #define tl_expm1(x) TROWEL_MATHS(trowel_expm1, x, x)
@@ -34,7 +38,7 @@
 /* The magnitude, in the promoted type of any arithmetic x. The most negative integer is its own magnitude. */
 #define tl_abs(x) TROWEL_ABS(x)
 
-#define TROWEL_MATHS_TYPES "Trowel's maths takes float, double or an integer, not long double"
+#define TROWEL_MATHS_TYPES "a maths function takes float, double or an integer, not long double"
 
 /* TROWEL_MATHS(name, probe, arguments...) calls name_float or name_double, by the type of the unevaluated probe. */
 #ifdef __cplusplus

@@ -11,7 +11,7 @@
 #define tl_print(label, tile) tl_fprint(stdout, label, tile)
 #define tl_fprint(stream, label, tile)                                                                           \
   __extension__({                                                                                                \
-    TROWEL_RESULT(trowel_in, tile);                                                                              \
+    TROWEL_TILE_OR_SCALAR(trowel_in, tile);                                                                      \
     FILE *const trowel_file = (stream);                                                                          \
     TROWEL_EXTENTS(trowel_shape, trowel_in);                                                                     \
     const int trowel_margin = fprintf(trowel_file, "%s = ", label);                                              \

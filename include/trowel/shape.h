@@ -12,7 +12,7 @@
 /* out[i] = first + i, for an integer `first`. */
 #define tl_arange(out, first)                                                                                          \
   __extension__({                                                                                                      \
-    TROWEL_TILE(trowel_out, out, "tl_arange");                                                                         \
+    TROWEL_RESULT_TILE(trowel_out, out, "tl_arange");                                                                  \
     TROWEL_LET(trowel_first, first);                                                                                   \
     TROWEL_VERIFY(TROWEL_RANK(trowel_out) == 1, "tl_arange: the tile must have one axis");                             \
     TROWEL_VERIFY(!TROWEL_IS_REAL(__typeof__(trowel_first)), "tl_arange: the start must be an integer");               \
@@ -23,7 +23,7 @@
 /* Assigns one value to every element. */
 #define tl_splat(out, ...)                                                               \
   __extension__({                                                                        \
-    TROWEL_TILE(trowel_out, out, "tl_splat");                                            \
+    TROWEL_RESULT_TILE(trowel_out, out, "tl_splat");                                     \
     const TROWEL_ELEMENT(trowel_out) trowel_value = (__VA_ARGS__);                       \
     TROWEL_EACH_ELEMENT(trowel_out, TROWEL_AXES(trowel_out) TROWEL_HERE = trowel_value); \
   })
@@ -40,7 +40,8 @@
   })
 
 /* tl_trans(out, in[, order]): axis k of `out` is axis order[k] of `in`. By default the last two axes swap. */
-#define tl_trans(...) TROWEL_IF_COUNT(2, TROWEL_TRANS_LAST, TROWEL_TRANS_ORDER, __VA_ARGS__)(__VA_ARGS__)
+#define tl_trans(...) \
+  TROWEL_EITHER(2, TROWEL_TRANS_LAST, 3, TROWEL_TRANS_ORDER, "tl_trans(out, in[, order])", __VA_ARGS__)(__VA_ARGS__)
 
 /* The same elements in row-major order, in any shape with as many. */
 #define tl_reshape(out, in)                                                                                        \
@@ -84,7 +85,7 @@
 #define tl_split(a, b, in)                                                           \
   __extension__({                                                                    \
     TROWEL_MOVE(a, in, "tl_split");                                                  \
-    TROWEL_TILE(trowel_other, b, "tl_split");                                        \
+    TROWEL_RESULT_TILE(trowel_other, b, "tl_split");                                 \
     TROWEL_VERIFY_ELEMENTS(trowel_other, trowel_in, "tl_split");                     \
     TROWEL_VERIFY_APART(trowel_other, b, trowel_in, in, "tl_split");                 \
     TROWEL_VERIFY_PAIRS(trowel_in, trowel_out, trowel_other, "tl_split");            \
@@ -95,7 +96,8 @@
   })
 
 /* tl_cat(out, a, b[, axis]): b after a, along axis 0 by default. */
-#define tl_cat(...) TROWEL_IF_COUNT(3, TROWEL_CAT_FIRST, TROWEL_CAT, __VA_ARGS__)(__VA_ARGS__)
+#define tl_cat(...) \
+  TROWEL_EITHER(3, TROWEL_CAT_FIRST, 4, TROWEL_CAT, "tl_cat(out, a, b[, axis])", __VA_ARGS__)(__VA_ARGS__)
 
 /* Reverses one axis. */
 #define tl_flip(out, in, axis)                                                                               \
@@ -126,8 +128,8 @@
   })
 
 /* Declares trowel_out and trowel_in, and for two inputs trowel_other. */
-#define TROWEL_MOVE(out, in, operation)    \
-  TROWEL_TILE(trowel_out, out, operation); \
+#define TROWEL_MOVE(out, in, operation)           \
+  TROWEL_RESULT_TILE(trowel_out, out, operation); \
   TROWEL_SOURCE(trowel_in, out, in, operation)
 #define TROWEL_MOVE_TWO(out, a, b, operation) \
   TROWEL_MOVE(out, a, operation);             \
@@ -177,7 +179,7 @@
   TROWEL_CONSTANT(trowel_order_3, d);                                                                                  \
   TROWEL_CONSTANT(trowel_order_4, e);                                                                                  \
   TROWEL_VERIFY((TROWEL_RANK(trowel_out) == TROWEL_RANK(trowel_in)) & TROWEL_ALL_AXES(TROWEL_PERMUTES, trowel_order_), \
-                operation ": the result must have the input's extents in the given order");                            \
+                operation ": the result must have the same extents in the given order");                               \
   TROWEL_EACH_ELEMENT(trowel_out, TROWEL_AXES(trowel_out) TROWEL_HERE =                                                \
                                       TROWEL_AXES(trowel_in) TROWEL_SUBSCRIPTS(TROWEL_PERMUTED, trowel_order_))
 #define TROWEL_PERMUTES(digit, order) (TROWEL_DIMENSION(trowel_out, digit) == TROWEL_ALONG(trowel_in, order##digit))

@@ -13,10 +13,12 @@
 typedef enum tl_order { tl_ascending, tl_descending } tl_order;
 
 /* tl_sort(out, in[, order]): ascending by default. `out` may be `in` itself. */
-#define tl_sort(...) TROWEL_IF_COUNT(2, TROWEL_SORT_ASCENDING, TROWEL_SORT, __VA_ARGS__)(__VA_ARGS__)
+#define tl_sort(...) \
+  TROWEL_EITHER(2, TROWEL_SORT_ASCENDING, 3, TROWEL_SORT, "tl_sort(out, in[, order])", __VA_ARGS__)(__VA_ARGS__)
 
 /* tl_topk(out, in[, order]): the first k of that sort, where k is the last extent of `out`. Descending by default. */
-#define tl_topk(...) TROWEL_IF_COUNT(2, TROWEL_TOPK_DESCENDING, TROWEL_TOPK, __VA_ARGS__)(__VA_ARGS__)
+#define tl_topk(...) \
+  TROWEL_EITHER(2, TROWEL_TOPK_DESCENDING, 3, TROWEL_TOPK, "tl_topk(out, in[, order])", __VA_ARGS__)(__VA_ARGS__)
 
 /* The keys of one line live on the stack, twice over. */
 #define TROWEL_LONGEST_SORT 16384
@@ -51,7 +53,7 @@ TROWEL_INLINE tl_index trowel_power_of_two(tl_index at_least) {
 /* A line is the last axis. Where each lane can have a line, and few elements are wanted of it, insertion is fastest. */
 #define TROWEL_SORT_LINES(out, in, order, operation, fits, complaint)                                               \
   __extension__({                                                                                                   \
-    TROWEL_TILE(trowel_out, out, operation);                                                                        \
+    TROWEL_RESULT_TILE(trowel_out, out, operation);                                                                 \
     TROWEL_TILE(trowel_in, in, operation);                                                                          \
     TROWEL_CONSTANT(trowel_axis, TROWEL_RANK(trowel_in) - 1);                                                       \
     TROWEL_CONSTANT(trowel_lines, TROWEL_BEFORE(trowel_in, trowel_axis));                                           \

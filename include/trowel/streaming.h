@@ -10,7 +10,9 @@
 
 /* tl_store_streaming(pointer, tile[, count]): stores the tile, or at most its first `count` elements, past the cache
    where the target can. Other threads may see these stores late, until this one calls tl_streaming_fence. */
-#define tl_store_streaming(...) TROWEL_IF_COUNT(2, TROWEL_STREAM_ALL, TROWEL_STREAM, __VA_ARGS__)(__VA_ARGS__)
+#define tl_store_streaming(...)                                                                                    \
+  TROWEL_EITHER(2, TROWEL_STREAM_ALL, 3, TROWEL_STREAM, "tl_store_streaming(pointer, tile[, count])", __VA_ARGS__) \
+  (__VA_ARGS__)
 
 #if defined __SSE2__ && defined __GNUC__ && !defined __TINYC__
 

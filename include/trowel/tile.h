@@ -52,13 +52,21 @@ struct trowel_array<Type[Extent]> {
   typedef TROWEL_PEEL(t##_##axis) t##_##next; \
   TROWEL_CONSTANT(t##_extent_##axis, sizeof(t##_##axis) / sizeof(t##_##next))
 
-/* Describes a tile and declares t as its address. A result may also be a scalar, which has rank 0. */
-#define TROWEL_RESULT(t, tile)       \
-  TROWEL_SHAPE(t, __typeof__(tile)); \
+/* Describes a tile or a scalar, which has rank 0, and declares t as its address. */
+#define TROWEL_TILE_OR_SCALAR(t, tile) \
+  TROWEL_SHAPE(t, __typeof__(tile));   \
   TROWEL_JOIN(t, _0) *const t = &(tile)
 #define TROWEL_TILE(t, tile, operation) \
-  TROWEL_RESULT(t, tile);               \
+  TROWEL_TILE_OR_SCALAR(t, tile);       \
   TROWEL_VERIFY(TROWEL_RANK(t) > 0, operation ": a tile is an array, not a pointer or a scalar")
+
+/* The same two for what an operation writes. */
+#define TROWEL_RESULT(t, tile, operation) \
+  TROWEL_TILE_OR_SCALAR(t, tile);         \
+  TROWEL_VERIFY_WRITABLE(TROWEL_ELEMENT(t), operation)
+#define TROWEL_RESULT_TILE(t, tile, operation) \
+  TROWEL_TILE(t, tile, operation);             \
+  TROWEL_VERIFY_WRITABLE(TROWEL_ELEMENT(t), operation)
 
 /* Axes past the rank, or before 0, have extent 1. */
 #define TROWEL_ELEMENT(t) TROWEL_JOIN(t, _5)
@@ -141,7 +149,7 @@ struct trowel_array<Type[Extent]> {
 #define TROWEL_VERIFY_INTEGERS(t, operation) \
   TROWEL_VERIFY(TROWEL_IS_INTEGER(TROWEL_ELEMENT(t)), operation ": the indices must be integers")
 #define TROWEL_VERIFY_WRITABLE(element, operation) \
-  TROWEL_VERIFY(!TROWEL_IS(element *, const element *), operation ": the destination's elements are const")
+  TROWEL_VERIFY(!TROWEL_IS(element *, const element *), operation ": cannot write where the elements are const")
 
 /* Refuses a result that is spelled as its input; TROWEL_CHECK finds every other overlap. */
 #if defined __GNUC__ && !defined __TINYC__

@@ -25,13 +25,11 @@
 
 /* The macro for a reduction's arguments: `whole` for a tile, or `along` for a result, a tile and an axis. */
 #define TROWEL_BY_FORM(whole, along, ...) \
-  TROWEL_IF_COUNT(1, whole, TROWEL_IF_COUNT(3, along, TROWEL_NO_FORM, __VA_ARGS__), __VA_ARGS__)
-#define TROWEL_NO_FORM(...) \
-  __extension__({ TROWEL_VERIFY(0, "a reduction takes a tile, or a result, a tile and an axis"); })
+  TROWEL_EITHER(1, whole, 3, along, "tl_sum(tile) or tl_sum(out, tile, axis), and so for its kin", __VA_ARGS__)
 
 /* Declares trowel_out, trowel_in and trowel_axis, for an operation with one result for each line. */
 #define TROWEL_OPEN_REDUCTION(out, in, axis, operation)                 \
-  TROWEL_RESULT(trowel_out, out);                                       \
+  TROWEL_RESULT(trowel_out, out, operation);                            \
   TROWEL_TILE(trowel_in, in, operation);                                \
   TROWEL_AXIS_OF(trowel_axis, axis, TROWEL_RANK(trowel_in), operation); \
   TROWEL_VERIFY_REDUCED(trowel_out, trowel_in, operation);              \

@@ -16,15 +16,23 @@
 #define tl_product(...) TROWEL_REDUCTION(__VA_ARGS__)(TROWEL_NAME, tl_reduce_mul, TROWEL_ONE, "tl_product", __VA_ARGS__)
 #define tl_max(...) TROWEL_REDUCTION(__VA_ARGS__)(TROWEL_NAME, tl_reduce_max, TROWEL_LOWEST, "tl_max", __VA_ARGS__)
 #define tl_min(...) TROWEL_REDUCTION(__VA_ARGS__)(TROWEL_NAME, tl_reduce_min, TROWEL_HIGHEST, "tl_min", __VA_ARGS__)
-#define tl_and_sum(...) TROWEL_REDUCTION(__VA_ARGS__)(TROWEL_NAME, tl_reduce_and, TROWEL_ALL, "tl_and_sum", __VA_ARGS__)
-#define tl_or_sum(...) TROWEL_REDUCTION(__VA_ARGS__)(TROWEL_NAME, tl_reduce_or, TROWEL_NONE, "tl_or_sum", __VA_ARGS__)
+#define tl_and_sum(...) \
+  TROWEL_REDUCTION(__VA_ARGS__)(TROWEL_NAME, tl_reduce_and, TROWEL_ALL_BITS, "tl_and_sum", __VA_ARGS__)
+#define tl_or_sum(...) \
+  TROWEL_REDUCTION(__VA_ARGS__)(TROWEL_NAME, tl_reduce_or, TROWEL_NO_BITS, "tl_or_sum", __VA_ARGS__)
 #define tl_xor_sum(...) \
-  TROWEL_REDUCTION(__VA_ARGS__)(TROWEL_NAME, tl_reduce_xor, TROWEL_NONE, "tl_xor_sum", __VA_ARGS__)
+  TROWEL_REDUCTION(__VA_ARGS__)(TROWEL_NAME, tl_reduce_xor, TROWEL_NO_BITS, "tl_xor_sum", __VA_ARGS__)
 
 /* The identities. */
 #define TROWEL_NONE(type) (type)0
 #define TROWEL_ONE(type) (type)1
-#define TROWEL_ALL(type) (type) - 1
+#define TROWEL_ALL_BITS(type) TROWEL_BIT_PATTERN(type, -1)
+#define TROWEL_NO_BITS(type) TROWEL_BIT_PATTERN(type, 0)
+#define TROWEL_BIT_PATTERN(type, value)                                                           \
+  __extension__({                                                                                 \
+    TROWEL_VERIFY(TROWEL_IS_INTEGER(type), "tl_and_sum, tl_or_sum and tl_xor_sum take integers"); \
+    (type)(value);                                                                                \
+  })
 
 #define TROWEL_REDUCTION(...) TROWEL_BY_FORM(TROWEL_REDUCE_WHOLE, TROWEL_REDUCE_AXIS, __VA_ARGS__)
 

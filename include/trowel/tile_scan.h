@@ -17,12 +17,14 @@
 
 typedef enum tl_direction { tl_forward, tl_reverse } tl_direction;
 
-#define TROWEL_SCAN(...)                                                                                        \
-  TROWEL_IF_COUNT(2, TROWEL_SCAN_WHOLE, TROWEL_IF_COUNT(3, TROWEL_SCAN_FORWARD, TROWEL_SCAN_AXIS, __VA_ARGS__), \
+#define TROWEL_SCAN(...)                                                                                     \
+  TROWEL_IF_COUNT(2, TROWEL_SCAN_WHOLE,                                                                      \
+                  TROWEL_EITHER(3, TROWEL_SCAN_FORWARD, 4, TROWEL_SCAN_AXIS,                                 \
+                                "tl_cumsum(out, in[, axis[, direction]]), and so for its kin", __VA_ARGS__), \
                   __VA_ARGS__)
 
 #define TROWEL_OPEN_SCAN(out, in, operation)                                                \
-  TROWEL_TILE(trowel_out, out, operation);                                                  \
+  TROWEL_RESULT_TILE(trowel_out, out, operation);                                           \
   TROWEL_TILE(trowel_in, in, operation);                                                    \
   TROWEL_VERIFY(TROWEL_SAME_SHAPE(trowel_out, trowel_in), operation ": the shapes differ"); \
   TROWEL_DECLARE_SUM(operation)

@@ -54,8 +54,9 @@ TROWEL_ELEMENT_TYPES(TROWEL_DEFINE_FAMILIES)
 #define tl_view_rank(view) ((int)(sizeof((view).shape) / sizeof(tl_index)))
 
 /* tl_make_view(base, shape[, strides]): without strides, the view is dense and row-major. */
-#define tl_make_view(...) \
-  TROWEL_IF_COUNT(2, TROWEL_MAKE_DENSE, TROWEL_MAKE_STRIDED, __VA_ARGS__)(TROWEL_NAME, __VA_ARGS__)
+#define tl_make_view(...)                                                                                          \
+  TROWEL_EITHER(2, TROWEL_MAKE_DENSE, 3, TROWEL_MAKE_STRIDED, "tl_make_view(base, shape[, strides])", __VA_ARGS__) \
+  (TROWEL_NAME, __VA_ARGS__)
 
 /* A dense view whose axes run from the fastest to the slowest in `order`: (0, 1) is column-major. */
 #define tl_make_ordered_view(base, shape, order) TROWEL_MAKE_ORDERED(TROWEL_NAME, base, shape, order)
@@ -68,12 +69,15 @@ TROWEL_ELEMENT_TYPES(TROWEL_DEFINE_FAMILIES)
 #define tl_inside(view, ...) TROWEL_INSIDE(TROWEL_NAME, view, (__VA_ARGS__))
 
 /* tl_view_load(view, indices[, other]) and tl_view_store(view, indices, value): masked by tl_inside. */
-#define tl_view_load(...) \
-  TROWEL_IF_COUNT(2, TROWEL_VIEW_LOAD_ZERO, TROWEL_VIEW_LOAD, __VA_ARGS__)(TROWEL_NAME, __VA_ARGS__)
+#define tl_view_load(...)                                                                                           \
+  TROWEL_EITHER(2, TROWEL_VIEW_LOAD_ZERO, 3, TROWEL_VIEW_LOAD, "tl_view_load(view, indices[, other])", __VA_ARGS__) \
+  (TROWEL_NAME, __VA_ARGS__)
 #define tl_view_store(view, indices, value) TROWEL_VIEW_STORE(TROWEL_NAME, view, indices, value)
 
 /* tl_subview(view, offsets, sizes[, steps]): element i of an axis is element offset + i * step of the view's. */
-#define tl_subview(...) TROWEL_IF_COUNT(3, TROWEL_SUBVIEW_DENSE, TROWEL_SUBVIEW, __VA_ARGS__)(TROWEL_NAME, __VA_ARGS__)
+#define tl_subview(...)                                                                                               \
+  TROWEL_EITHER(3, TROWEL_SUBVIEW_DENSE, 4, TROWEL_SUBVIEW, "tl_subview(view, offsets, sizes[, steps])", __VA_ARGS__) \
+  (TROWEL_NAME, __VA_ARGS__)
 
 /* Fixes the index on one axis, which the result lacks. */
 #define tl_view_drop(view, axis, index) TROWEL_VIEW_DROP(TROWEL_NAME, view, axis, index)
