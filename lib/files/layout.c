@@ -64,9 +64,10 @@ static Status check_symmetry(Header *header, const tl_sparse *matrix) {
     for (tl_index at = 0; at < walk.count; at++) {
       tl_index row = walk.coordinates[0][at], column = walk.coordinates[1][at];
       tl_index here = walk.first + at, across = find_entry(matrix, column, row);
-      REQUIRE(across < 0 ? header->field != FIELD_PATTERN && is_zero_at(matrix, here)
-                         : is_mirror_image(header, matrix->type, array_at(matrix->values, here),
-                                           array_at(matrix->values, across)),
+      bool must_be_zero = across < 0 || (across == here && header->symmetry == TL_SPARSE_SKEW_SYMMETRIC);
+      REQUIRE(must_be_zero ? header->field != FIELD_PATTERN && is_zero_at(matrix, here)
+                           : is_mirror_image(header, matrix->type, array_at(matrix->values, here),
+                                             array_at(matrix->values, across)),
               "the matrix is not %s: see row %td, column %td, counting from 1", trowel_symmetry_name(header->symmetry),
               row + 1, column + 1);
       header->count += is_listed_at(header, &walk, at);

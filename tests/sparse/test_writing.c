@@ -142,6 +142,14 @@ static void impossible_requests_write_nothing(void) {
   tl_sparse_release(cube);
 }
 
+/* A NaN passes for its own negative, but the file has no place for it. */
+static void a_nan_on_the_diagonal_is_not_skew_symmetric(void) {
+  tl_sparse *matrix = square(TL_SPARSE_F64, (double[]){0, 2, -2, NAN});
+  FAILS(TL_SPARSE_INVALID, "not skew-symmetric: see row 2, column 2",
+        tl_sparse_write(matrix, "a.mtx", &(tl_sparse_write_options){.symmetry = TL_SPARSE_SKEW_SYMMETRIC}));
+  tl_sparse_release(matrix);
+}
+
 static bool refuse(void *context, double fraction) { return context && fraction < 0; }
 
 static void a_failed_write_harms_nothing(void) {
@@ -194,6 +202,7 @@ void test_writing(void) {
   RUN(numbers_read_back_in_the_c_library);
   RUN(a_decimal_comma_locale_changes_nothing);
   RUN(impossible_requests_write_nothing);
+  RUN(a_nan_on_the_diagonal_is_not_skew_symmetric);
   RUN(a_failed_write_harms_nothing);
   RUN(replacing_keeps_links_and_permissions);
   RUN(links_to_missing_files_are_followed);
