@@ -22,18 +22,18 @@ SPECIALISED Pair terms_at(int width, const Rows *a, const Value *x, tl_index at)
                        x[load_integer(width, a->columns.data, at + 1)]);
 }
 
-SPECIALISED void gather_and_sum(int width, Value *y, const Rows *a, const Value *x, tl_index first, tl_index end) {
+SPECIALISED Value gather_and_sum(int width, const Rows *a, const Value *x, tl_index first, tl_index end) {
   const Value *values = a->values;
   const void *columns = a->columns.data;
   Value sum = 0;
   tl_each_range(at, first, end)
     tl_reduce_add(sum, tl_load(values + at) * tl_load(x + load_integer(width, columns, at)));
-  *y = sum;
+  return sum;
 }
 
 /* Out of line, so that the loop over short rows keeps its registers. */
-CLONED static void dot_long_row(Value *y, const Rows *a, const Value *x, tl_index first, tl_index end) {
-  BY_WIDTH(a->columns.width, gather_and_sum, y, a, x, first, end);
+CLONED static Value dot_long_row(const Rows *a, const Value *x, tl_index first, tl_index end) {
+  return BY_WIDTH(a->columns.width, gather_and_sum, a, x, first, end);
 }
 
 /* A short row would spend longer on setting up a gather and folding its lanes than on its pairs. */
@@ -62,7 +62,7 @@ SPECIALISED void spmv_by_rows(int pointer_width, int width, Value *y, const Rows
     if (__builtin_expect(stop - start < LONG_ROW, true))
       y[row_number(&a, row)] = dot_short_row(width, &a, x, start, stop);
     else
-      dot_long_row(y + row_number(&a, row), matrix, x, start, stop);
+      y[row_number(&a, row)] = dot_long_row(matrix, x, start, stop);
     start = stop;
   }
 }
@@ -104,7 +104,7 @@ SPECIALISED void spmv_by_batches(int width, bool prefetches, Value *y, const Row
     tl_index first = array_get(a.pointers, row), count = lesser(BATCH, a.entries - first);
     tl_index next = array_get(a.pointers, row + 1);
     if (next - first > BATCH) {
-      dot_long_row(y + row_number(&a, row++), matrix, x, first, next);
+      y[row_number(&a, row++)] = dot_long_row(matrix, x, first, next);
       continue;
     }
     multiply_batch(width, prefetches, terms, &a, x, first, count);
