@@ -1,4 +1,3 @@
-#include <signal.h>
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>
@@ -7,24 +6,6 @@
 
 enum { BAR_WIDTH = 40 };
 static const double QUIET_SECONDS = 0.1;
-
-static volatile sig_atomic_t deferred_signal;
-
-static void note_signal(int number) { deferred_signal = number; }
-
-void defer_signals(void) {
-  static const int numbers[] = {SIGHUP, SIGINT, SIGTERM};
-  struct sigaction action = {.sa_handler = note_signal}, old;
-  for (size_t at = 0; at < sizeof numbers / sizeof *numbers; at++)
-    if (sigaction(numbers[at], NULL, &old) == 0 && old.sa_handler != SIG_IGN) sigaction(numbers[at], &action, NULL);
-  signal(SIGXFSZ, SIG_IGN); /* Passing the file size limit is then an ordinary failed write. */
-}
-
-void raise_deferred_signal(void) {
-  if (!deferred_signal) return;
-  signal(deferred_signal, SIG_DFL);
-  raise(deferred_signal);
-}
 
 static double seconds_now(void) {
   struct timespec now;
@@ -41,7 +22,7 @@ static bool draw_bar(void *context, double fraction) {
     fprintf(stderr, "\r%s [%-*s] %3d%%", bar->action, BAR_WIDTH, done, percent);
     bar->percent = percent;
   }
-  return !deferred_signal;
+  return !has_deferred_signal();
 }
 
 tl_sparse_progress start_bar(Bar *bar, const char *action) {

@@ -22,6 +22,7 @@ void clear_bar(Bar *bar);
 
 /* From now on a signal to stop only cancels the work, so that a half-written file is removed. */
 void defer_signals(void);
+bool has_deferred_signal(void);
 
 /* Ends the process by the signal that was deferred, if there was one. */
 void raise_deferred_signal(void);
