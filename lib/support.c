@@ -57,7 +57,7 @@ void *trowel_resize(void *memory, tl_index count, size_t size) { return obtain(m
 void *trowel_allocate_zeros(tl_index count, size_t size) { return obtain(NULL, count, size, true); }
 
 int trowel_count_parts(tl_index work, tl_index grain) {
-  int threads = 1;
+  int threads = USUAL_OR_FUZZING(1, 3); /* A fuzzer has no threads, but its parts can run in turn. */
 #ifdef _OPENMP
   if (!omp_in_parallel()) threads = lesser(omp_get_max_threads(), MAX_PARTS);
 #endif

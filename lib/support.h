@@ -10,11 +10,11 @@ typedef tl_sparse_status Status;
 
 enum { MAX_RANK = TL_SPARSE_MAX_RANK };
 
-/* A block size. A fuzzer's inputs are short, so its blocks are too. */
+/* A fuzzer's inputs are short, so it needs small blocks to reach the code for large ones. */
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
-#define BLOCK_SIZE(usual, when_fuzzing) (when_fuzzing)
+#define USUAL_OR_FUZZING(usual, when_fuzzing) (when_fuzzing)
 #else
-#define BLOCK_SIZE(usual, when_fuzzing) (usual)
+#define USUAL_OR_FUZZING(usual, when_fuzzing) (usual)
 #endif
 
 /* For a function whose callers pass constants that select its code. */

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-enum { LONGEST_LINE = 64 << 20, PEEK_BYTES = BLOCK_SIZE(4 << 10, 16), ZLIB_BYTES = 2 << 10 };
+enum { LONGEST_LINE = 64 << 20, PEEK_BYTES = USUAL_OR_FUZZING(4 << 10, 16), ZLIB_BYTES = 2 << 10 };
 
 Status trowel_input_open(Input *input, const char *path) {
   *input = (Input){.path = path, .file = gzopen(path, "rbe")};

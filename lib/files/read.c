@@ -3,12 +3,12 @@
 #include "implied.h"
 
 enum {
-  GRAIN = BLOCK_SIZE(16 << 10, 16),
-  PIECE_BYTES = BLOCK_SIZE(128 << 10, 64),
+  GRAIN = USUAL_OR_FUZZING(16 << 10, 16),
+  PIECE_BYTES = USUAL_OR_FUZZING(128 << 10, 64),
   MAX_PIECES = 32,
   /* A window, its parsed pieces and their threads take a few times its bytes, so it is a small part of the file. */
   LEAST_WINDOWS = 16,
-  SMALLEST_WINDOW = BLOCK_SIZE(4 << 10, 16),
+  SMALLEST_WINDOW = USUAL_OR_FUZZING(4 << 10, 16),
 };
 
 typedef struct {

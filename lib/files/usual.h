@@ -77,8 +77,8 @@ SPECIALISED uint64_t append_digits(uint64_t number, const char *cursor, tl_index
   return number;
 }
 
-/* Reads digits that are sure to fit an i64, and returns their end whatever follows. More give the number 0 and end
- * nothing. */
+/* Reads digits that are sure to fit an i64, and returns their end whatever follows.
+   More give the number 0 and end nothing. */
 SPECIALISED const char *take_number(const Line *line, const char *cursor, uint64_t *number) {
   tl_index length = measure_digits(line, cursor);
   if (__builtin_expect(length >= MOST_DIGITS, false)) {

@@ -6,9 +6,9 @@
 
 enum {
   GRAIN = 1 << 14,
-  NEARBY_KEYS = BLOCK_SIZE(1 << 11, 4),   /* Keys that spread no wider than this keep their places in the cache. */
-  CACHED_BYTES = BLOCK_SIZE(8 << 20, 64), /* A larger result is worth buckets. */
-  BUCKET = BLOCK_SIZE(1 << 14, 4),        /* The length to aim for. */
+  NEARBY_KEYS = USUAL_OR_FUZZING(1 << 11, 4),   /* Keys that spread no wider keep their places in the cache. */
+  CACHED_BYTES = USUAL_OR_FUZZING(8 << 20, 64), /* A larger result is worth buckets. */
+  BUCKET = USUAL_OR_FUZZING(1 << 14, 4),        /* The length to aim for. */
   MOST_BUCKETS = 1 << 10,
   STREAM_AHEAD = 256,
 };

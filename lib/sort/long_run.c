@@ -2,8 +2,8 @@
 #include "run.h"
 
 enum {
-  BUCKET = BLOCK_SIZE(1 << 13, 4), /* The length to aim for. */
-  MIN_BUCKET_BITS = BLOCK_SIZE(5, 1),
+  BUCKET = USUAL_OR_FUZZING(1 << 13, 4), /* The length to aim for. */
+  MIN_BUCKET_BITS = USUAL_OR_FUZZING(5, 1),
   MAX_BUCKET_BITS = 11,
   GRAIN = 1 << 14,
 };

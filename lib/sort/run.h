@@ -4,7 +4,7 @@
 
 #include "../storage/entries.h"
 
-enum { LONG_RUN = BLOCK_SIZE(1 << 17, 32) }; /* A run of up to this many entries fits in the cache. */
+enum { LONG_RUN = USUAL_OR_FUZZING(1 << 17, 32) }; /* A run of up to this many entries fits in the cache. */
 
 /* The entries [first, first + count), which agree before `level` and need no sorting from `end_level` on. */
 typedef struct {

@@ -12,7 +12,7 @@ typedef struct {
 } Array;
 
 /* How many elements a loop handles at once, so that its temporaries stay in the first-level cache. */
-enum { TILE = BLOCK_SIZE(512, 8) };
+enum { TILE = USUAL_OR_FUZZING(512, 8) };
 
 /* Call a SPECIALISED function with the width of an integer, or of any element, as a constant first argument. */
 #define BY_WIDTH(width, function, ...)       \
@@ -116,8 +116,8 @@ static inline tl_index find_parent(Array pointers, tl_index parents, tl_index po
   return trowel_array_search(pointers, 0, parents, position + 1) - 1;
 }
 
-/* Lists the parents of `count` consecutive positions, none of which is before `parent`. It may write PARENTS_SLACK
- * more. */
+/* Lists the parents of `count` consecutive positions, none of which is before `parent`.
+   It may write PARENTS_SLACK more. */
 enum { PARENTS_SLACK = 16 };
 void trowel_list_parents(uint64_t *parents, tl_index first, tl_index count, Array pointers, tl_index parent);
 

@@ -38,10 +38,10 @@ static bool is_same_view(tl_sparse_view a, tl_sparse_view b) {
   return a.count == b.count && a.bits == b.bits && (!a.count || memcmp(a.data, b.data, a.count * a.bits / 8) == 0);
 }
 
-static void check_round_trip(const tl_sparse *tensor, const char *path) {
+static void check_reads_as(const char *path, const tl_sparse *tensor) {
   tl_sparse *again;
   tl_sparse_read_options options = {.encoding = tl_sparse_encoding_of(tensor), .type = tl_sparse_type_of(tensor)};
-  if (tl_sparse_write(tensor, path, NULL) || tl_sparse_read(&again, path, &options)) abort();
+  if (tl_sparse_read(&again, path, &options)) abort();
   for (int level = 0; level < tl_sparse_rank(tensor); level++) {
     assert(tl_sparse_size(tensor, level) == tl_sparse_size(again, level));
     assert(is_same_view(tl_sparse_pointers(tensor, level), tl_sparse_pointers(again, level)));
@@ -50,6 +50,21 @@ static void check_round_trip(const tl_sparse *tensor, const char *path) {
   size_t bytes = tl_sparse_count(tensor) * tl_sparse_type_size(options.type);
   assert(memcmp(tl_sparse_values(tensor), tl_sparse_values(again), bytes) == 0);
   tl_sparse_release(again);
+}
+
+static void check_round_trip(const tl_sparse *tensor, const char *path) {
+  if (tl_sparse_write(tensor, path, NULL)) abort();
+  check_reads_as(path, tensor);
+}
+
+/* CSR and CSC are assembled in a way of their own, and a small matrix can afford their dense level. */
+static void check_compressed_matrix(const tl_sparse *tensor, bool is_by_columns) {
+  if (tl_sparse_rank(tensor) != 2 || (tl_sparse_size(tensor, 0) | tl_sparse_size(tensor, 1)) >= 1024) return;
+  tl_sparse *matrix;
+  tl_sparse_encoding encoding = is_by_columns ? tl_sparse_csc() : tl_sparse_csr();
+  if (tl_sparse_copy(&matrix, tensor, &encoding, TL_SPARSE_SOURCE_TYPE)) abort();
+  check_reads_as(input_path, matrix);
+  tl_sparse_release(matrix);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -63,10 +78,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   tl_sparse_encoding encoding = pick_encoding(encoding_byte);
   tl_sparse_read_options options = {.encoding = encoding_byte & 128 ? &encoding : NULL, .type = type_byte % 9};
   tl_sparse_status status = tl_sparse_read(&tensor, input_path, &options);
-  if (status == TL_SPARSE_OK)
-    check_round_trip(tensor, copy_paths[tl_sparse_rank(tensor) <= 2 && (encoding_byte & 64)]);
-  else
+  if (status != TL_SPARSE_OK) {
     assert(!tensor && status != TL_SPARSE_NO_MEMORY && strstr(tl_sparse_message(), input_path) == tl_sparse_message());
+    return 0;
+  }
+  check_round_trip(tensor, copy_paths[tl_sparse_rank(tensor) <= 2 && (encoding_byte & 64)]);
+  check_compressed_matrix(tensor, type_byte & 128);
   tl_sparse_release(tensor);
   return 0;
 }
