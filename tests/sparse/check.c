@@ -6,7 +6,6 @@
 #include <stdarg.h>
 #include <unistd.h>
 
-char top_folder[PATH_MAX];
 static jmp_buf end_of_test;
 static char latest_note[512];
 static const char *why_skipped;
@@ -96,7 +95,7 @@ int main(void) {
   char folder[PATH_MAX];
   const char *parent = getenv("TMPDIR");
   snprintf(folder, sizeof folder, "%s/trowel-sparse-XXXXXX", parent ? parent : P_tmpdir);
-  if (!getcwd(top_folder, sizeof top_folder) || !mkdtemp(folder) || chdir(folder) != 0) {
+  if (!mkdtemp(folder) || chdir(folder) != 0) {
     perror(folder);
     return EXIT_FAILURE;
   }

@@ -36,8 +36,7 @@ void test_memory(void);
 uint64_t random_bits(void);
 static inline tl_index random_below(tl_index bound) { return random_bits() % bound; }
 
-/* Tests run in an empty folder of their own, and this is where they were started. */
-extern char top_folder[];
+/* Tests run in an empty folder of their own. */
 void write_text(const char *path, const char *text);
 bool file_holds(const char *path, const char *text);
 int count_files(void);

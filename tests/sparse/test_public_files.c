@@ -1,4 +1,5 @@
-/* Files from other projects, which are kept beside this one in ../shared/sparse with their right answers. */
+/* Files from other projects, which this one does not carry. They are in the folder SPARSE_SAMPLES, where expected.tsv
+   has a line of titles and then a row of right answers for each. */
 #include <limits.h>
 #include <math.h>
 
@@ -41,17 +42,18 @@ static void check_file(const char *path, char *const *row, const char *copy_path
 }
 
 static void public_files_give_their_expected_rows(void) {
+  const char *folder = getenv("SPARSE_SAMPLES");
   char path[2 * PATH_MAX], line[2048];
-  snprintf(path, sizeof path, "%s/../shared/sparse/expected.tsv", top_folder);
+  snprintf(path, sizeof path, "%s/expected.tsv", folder ? folder : ".");
   FILE *table = fopen(path, "r");
-  if (!table) return skip_test("../shared/sparse is absent");
+  if (!table) return skip_test("SPARSE_SAMPLES names no folder of samples");
   int files = -1;
   for (; fgets(line, sizeof line, table); files++) {
     if (files < 0) continue;
     char *row[COLUMNS], *rest = line;
     for (int column = 0; column < COLUMNS; column++) CHECK((row[column] = strsep(&rest, "\t")) != NULL);
     note("%s", row[NAME]);
-    snprintf(path, sizeof path, "%s/../shared/sparse/%s", top_folder, row[NAME]);
+    snprintf(path, sizeof path, "%s/%s", folder, row[NAME]);
     check_file(path, row, "copy.tns.gz");
     check_file("copy.tns.gz", row, NULL);
   }

@@ -34,6 +34,7 @@ static void every_kind_of_file_is_read(void) {
       {BANNER "coordinate pattern symmetric\n2 2 2\n1 1\n2 1\n", "2x2 f64: (0,0)=1 (0,1)=1 (1,0)=1"},
       {BANNER "coordinate integer skew-symmetric\n2 2 1\n2 1 5\n", "2x2 i64: (0,1)=-5 (1,0)=5"},
       {BANNER "coordinate complex hermitian\n2 2 2\n2 1 1 2\n2 2 3 0\n", "2x2 c128: (0,1)=1-2i (1,0)=1+2i (1,1)=3+0i"},
+      {BANNER "coordinate complex hermitian\n1 1 1\n1 1 3 1e-17\n", "1x1 c128: (0,0)=3+1e-17i"},
       {BANNER "coordinate complex symmetric\n2 2 1\n1 2 1 2\n", "2x2 c128: (0,1)=1+2i (1,0)=1+2i"},
       {BANNER "array real general\n2 3\n1\n2\n0\n4\n5\n0\n", "2x3 f64: (0,0)=1 (0,2)=5 (1,0)=2 (1,1)=4"},
       {BANNER "array integer symmetric\n2 2\n1\n2\n3\n", "2x2 i64: (0,0)=1 (0,1)=2 (1,0)=2 (1,1)=3"},
