@@ -44,11 +44,12 @@
 #define tl_block_load_mirror(tile, block) TROWEL_BLOCK_EXTEND(tile, block, trowel_mirror, "tl_block_load_mirror")
 
 /* Stores the part of the tile that lies inside the view. */
-#define tl_block_store(block, tile)                                                               \
-  __extension__({                                                                                 \
-    TROWEL_OPEN_BLOCK(tile, block, "tl_block_store");                                             \
-    TROWEL_VERIFY_WRITABLE(TROWEL_ELEMENT(trowel_window), "tl_block_store");                      \
-    TROWEL_EACH_IN_BLOCK(tl_store(TROWEL_BLOCK_ADDRESS, TROWEL_BLOCK_ELEMENT, TROWEL_BLOCK_HAS)); \
+#define tl_block_store(block, tile)                                                             \
+  __extension__({                                                                               \
+    TROWEL_OPEN_BLOCK(tile, block, "tl_block_store");                                           \
+    TROWEL_VERIFY_WRITABLE(TROWEL_ELEMENT(trowel_window), "tl_block_store");                    \
+    TROWEL_IF_WHOLE(tl_store(TROWEL_BLOCK_ADDRESS, TROWEL_BLOCK_ELEMENT))                       \
+    TROWEL_EACH_IN_BLOCK(tl_store(TROWEL_BLOCK_ADDRESS, TROWEL_BLOCK_ELEMENT, TROWEL_IS_LIVE)); \
   })
 
 /* Applies tl_atomic_add, or another of that family, to the part that lies inside the view. */
@@ -112,6 +113,33 @@ TROWEL_INLINE void trowel_add_indices(tl_index *at, const tl_index *steps, int r
   });
 }
 
+/* The lanes of a block that lie inside its view: [first, end) on each axis. */
+typedef struct {
+  tl_index first[TROWEL_MOST_AXES], end[TROWEL_MOST_AXES];
+  bool is_whole;
+} trowel_live_lanes;
+
+/* Both bounds are held to the block, so that the plugin can use them without knowing how large a view may be. */
+TROWEL_INLINE void trowel_find_live(trowel_live_lanes *live, const tl_index *extent, const tl_index *offset,
+                                    const tl_index *shape, int rank) {
+  live->is_whole = true;
+  TROWEL_EACH_AXIS(axis, {
+    live->first[axis] = axis < rank ? tl_clamp(-offset[axis], 0, extent[axis]) : 0;
+    live->end[axis] = axis < rank ? tl_clamp(shape[axis] - offset[axis], 0, extent[axis]) : 1;
+    live->is_whole &= live->end[axis] - live->first[axis] == extent[axis];
+  });
+}
+
+TROWEL_INLINE bool trowel_is_live(const trowel_live_lanes *live, int rank, tl_index a, tl_index b, tl_index c,
+                                  tl_index d, tl_index e) {
+  const tl_index lane[] = {a, b, c, d, e};
+  bool is_live = true;
+  TROWEL_EACH_AXIS(axis, {
+    if (axis < rank) is_live = is_live && lane[axis] >= live->first[axis] && lane[axis] < live->end[axis];
+  });
+  return is_live;
+}
+
 /* Declares trowel_block, its shape trowel_window, and the tile trowel_tile. */
 #define TROWEL_OPEN(block, array, operation)                   \
   TROWEL_LET(trowel_block, block);                             \
@@ -142,12 +170,25 @@ TROWEL_INLINE void trowel_add_indices(tl_index *at, const tl_index *steps, int r
 #define TROWEL_BLOCK_ADDRESS TROWEL_ADDRESS(trowel_block.view, trowel_at)
 #define TROWEL_BLOCK_HAS TROWEL_HAS(trowel_block.view, trowel_at)
 
+/* Declares trowel_live. Then a block that lies wholly inside its view takes the given statement for each element, and
+   any other the statement that follows. The plugin finds interiors itself, and must see a tile filled in one place. */
+#define TROWEL_IF_WHOLE(...)                                                                   \
+  TROWEL_EXTENTS(trowel_extents, trowel_window);                                               \
+  trowel_live_lanes trowel_live;                                                               \
+  trowel_find_live(&trowel_live, trowel_extents, trowel_block.offset, trowel_block.view.shape, \
+                   TROWEL_RANK(trowel_window));                                                \
+  TROWEL_WITHOUT_PLUGIN(if (trowel_live.is_whole) { TROWEL_EACH_IN_BLOCK(__VA_ARGS__) } else)
+#define TROWEL_IS_LIVE \
+  trowel_is_live(&trowel_live, TROWEL_RANK(trowel_window), trowel_i0, trowel_i1, trowel_i2, trowel_i3, trowel_i4)
+#define TROWEL_BLOCK_COPY TROWEL_BLOCK_ELEMENT = tl_load(TROWEL_BLOCK_ADDRESS)
+
 #define TROWEL_BLOCK_LOAD_ZERO(tile, block) TROWEL_BLOCK_LOAD(tile, block, TROWEL_ZERO(TROWEL_ELEMENT(trowel_tile)))
-#define TROWEL_BLOCK_LOAD(tile, block, other)                                                                   \
-  __extension__({                                                                                               \
-    TROWEL_OPEN_LOAD(tile, block, "tl_block_load");                                                             \
-    const TROWEL_ELEMENT(trowel_tile) trowel_other = (other);                                                   \
-    TROWEL_EACH_IN_BLOCK(TROWEL_BLOCK_ELEMENT = tl_load(TROWEL_BLOCK_ADDRESS, TROWEL_BLOCK_HAS, trowel_other)); \
+#define TROWEL_BLOCK_LOAD(tile, block, other)                                                                 \
+  __extension__({                                                                                             \
+    TROWEL_OPEN_LOAD(tile, block, "tl_block_load");                                                           \
+    const TROWEL_ELEMENT(trowel_tile) trowel_other = (other);                                                 \
+    TROWEL_IF_WHOLE(TROWEL_BLOCK_COPY)                                                                        \
+    TROWEL_EACH_IN_BLOCK(TROWEL_BLOCK_ELEMENT = tl_load(TROWEL_BLOCK_ADDRESS, TROWEL_IS_LIVE, trowel_other)); \
   })
 #define TROWEL_DESCRIPTOR_LOAD_ZERO(tile, descriptor, offsets) \
   TROWEL_BLOCK_LOAD_ZERO(tile, tl_advance(descriptor, offsets))
@@ -166,10 +207,11 @@ TROWEL_INLINE tl_index trowel_mirror(tl_index index, tl_index extent) {
   __extension__({                                                                                         \
     TROWEL_OPEN_LOAD(tile, block, operation);                                                             \
     TROWEL_INDICES(trowel_origin, (0), 0);                                                                \
+    TROWEL_IF_WHOLE(TROWEL_BLOCK_COPY)                                                                    \
     if (TROWEL_HAS(trowel_block.view, trowel_origin)) {                                                   \
       TROWEL_EACH_IN_BLOCK({                                                                              \
         TROWEL_EACH_AXIS(trowel_axis, TROWEL_MAP_AXIS(map, trowel_axis % TROWEL_RANK(trowel_window)));    \
-        TROWEL_BLOCK_ELEMENT = tl_load(TROWEL_BLOCK_ADDRESS);                                             \
+        TROWEL_BLOCK_COPY;                                                                                \
       })                                                                                                  \
     } else {                                                                                              \
       TROWEL_EACH_ELEMENT(trowel_window, TROWEL_BLOCK_ELEMENT = TROWEL_ZERO(TROWEL_ELEMENT(trowel_tile))) \

@@ -7,6 +7,7 @@
 
 #ifdef TROWEL_PLUGIN
 
+#define TROWEL_WITHOUT_PLUGIN(...)
 #define TROWEL_MARK_LANE(lane) __builtin_trowel_lane(lane)
 #define TROWEL_MARK_LOAD(mask) __builtin_trowel_load(!!(mask))
 #define TROWEL_MARK_STORE(mask) __builtin_trowel_store(!!(mask))
@@ -34,6 +35,7 @@ TROWEL_INLINE double trowel_mark_term(double term) { return __builtin_trowel_red
 
 #else
 
+#define TROWEL_WITHOUT_PLUGIN(...) __VA_ARGS__
 #define TROWEL_MARK_LANE(lane) lane
 #define TROWEL_MARK_LOAD(mask) (mask)
 #define TROWEL_MARK_STORE(mask) (mask)

@@ -58,6 +58,23 @@ static void every_edge(void) {
     }
 }
 
+/* A block that fits its view, and the blocks one step from it. */
+static void interior(void) {
+  static float wide[HEIGHT + 1][WIDTH + 1];
+  float tile[HEIGHT][WIDTH];
+  FILL(float, tile, -n);
+  for (int top = -1; top <= 2; top++)
+    for (int left = -1; left <= 2; left++) {
+      FILL(float, wide, n);
+      loads_at(tl_view_of(wide), top, left);
+      Block block = tl_make_block_ptr(tl_view_of(wide), (top, left));
+      tl_block_store(block, tile);
+      FOR(i, HEIGHT + 1) FOR(j, WIDTH + 1) {
+        EXPECT(wide[i][j] == element(tl_view_of(tile), i - top, j - left, (float)(i * (WIDTH + 1) + j)));
+      }
+    }
+}
+
 static void descriptors(void) {
   tl_descriptor(const float, 1, 1, 3) lines = tl_make_descriptor(tl_make_view((const float *)memory, (2, 3, 4)));
   float line[3], plane[1][3];
@@ -87,6 +104,7 @@ static void rows(void) {
 int main(void) {
   FILL(float, memory, n);
   every_edge();
+  interior();
   descriptors();
   rows();
   return failures != 0;

@@ -174,16 +174,17 @@ TWIN(view_transpose) {
 
 enum { BM = 48, BN = 64, BK = 64 };
 
-/* Up to 100 rows of x, times as many columns made of y. */
-TROWEL(block_matmul) {
-  const tl_index m = tl_minimum(d->height, 100), k = d->width;
-  tl_view(float, 2) x = tl_make_view((float *)d->x, (m, k)), y = tl_make_view((float *)d->y, (k, m));
-  tl_grid(p, tl_cdiv(m, BM), q, tl_cdiv(m, BN)) {
+/* These two kernels stand for those of another file: they know their operands only as parameters. */
+#define APART static __attribute__((noipa, unused))
+typedef tl_view(float, 2) Matrix;
+
+APART void multiply_views(Matrix out, Matrix x, Matrix y) {
+  tl_grid(p, tl_cdiv(out.shape[0], BM), q, tl_cdiv(out.shape[1], BN)) {
     tl_block_ptr(float, BM, BK) a = tl_make_block_ptr(x, (p * BM, 0));
     tl_block_ptr(float, BK, BN) b = tl_make_block_ptr(y, (0, q * BN));
-    tl_block_ptr(float, BM, BN) c = tl_make_block_ptr(tl_make_view((float *)OUT, (m, m)), (p * BM, q * BN));
+    tl_block_ptr(float, BM, BN) c = tl_make_block_ptr(out, (p * BM, q * BN));
     float acc[BM][BN] = {{0}};
-    for (tl_index k0 = 0; k0 < k; k0 += BK) {
+    for (tl_index k0 = 0; k0 < x.shape[1]; k0 += BK) {
       float left[BM][BK], right[BK][BN];
       tl_block_load(left, a);
       tl_block_load(right, b);
@@ -194,19 +195,28 @@ TROWEL(block_matmul) {
     tl_block_store(c, acc);
   }
 }
-TWIN(block_matmul) {
-  RAW;
-  const tl_index m = tl_minimum(h, 100);
-  const float *y = (float *)d->y;
-  tl_grid(p, tl_cdiv(m, BM), q, tl_cdiv(m, BN)) {
+
+APART void multiply_pointers(float *out, const float *x, const float *y, tl_index m, tl_index n, tl_index depth) {
+  tl_grid(p, tl_cdiv(m, BM), q, tl_cdiv(n, BN)) {
     tl_index m0 = p * BM, n0 = q * BN;
     float acc[BM][BN] = {{0}};
-    for (tl_index k0 = 0; k0 < w; k0 += BK) {
+    for (tl_index k0 = 0; k0 < depth; k0 += BK) {
       float left[BM][BK], right[BK][BN];
-      tl_each(i, BM, k, BK) left[i][k] = tl_load(x + (m0 + i) * w + k0 + k, m0 + i < m && k0 + k < w);
-      tl_each(k, BK, j, BN) right[k][j] = tl_load(y + (k0 + k) * m + n0 + j, k0 + k < w && n0 + j < m);
+      tl_each(i, BM, k, BK) left[i][k] = tl_load(x + (m0 + i) * depth + k0 + k, m0 + i < m && k0 + k < depth);
+      tl_each(k, BK, j, BN) right[k][j] = tl_load(y + (k0 + k) * n + n0 + j, k0 + k < depth && n0 + j < n);
       tl_dot(acc, left, right);
     }
-    tl_each(i, BM, j, BN) tl_store(out + (m0 + i) * m + n0 + j, acc[i][j], m0 + i < m && n0 + j < m);
+    tl_each(i, BM, j, BN) tl_store(out + (m0 + i) * n + n0 + j, acc[i][j], m0 + i < m && n0 + j < n);
   }
+}
+
+/* Up to 100 rows of x, times as many columns made of y. */
+TROWEL(block_matmul) {
+  const tl_index m = tl_minimum(d->height, 100), k = d->width;
+  multiply_views(tl_make_view((float *)OUT, (m, m)), tl_make_view((float *)d->x, (m, k)),
+                 tl_make_view((float *)d->y, (k, m)));
+}
+TWIN(block_matmul) {
+  const tl_index m = tl_minimum(d->height, 100);
+  multiply_pointers((float *)OUT, (float *)d->x, (float *)d->y, m, m, d->width);
 }
