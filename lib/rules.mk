@@ -1,7 +1,9 @@
 # libtrowel-sparse, static and shared, and its tool.
+#   WITH_SPARSE=      leaves them out of deps, all and install
 #   SPARSE_PLUGIN=    builds the kernels without the plugin
 #   SPARSE_OPENMP=    builds without threads
 
+WITH_SPARSE ?= yes
 SPARSE_PLUGIN ?= $(PLUGIN)
 SPARSE_OPENMP ?= -fopenmp
 DRAGONBOX_INCLUDE ?= $(lastword $(wildcard /usr/include/dragonbox-*))
@@ -10,8 +12,10 @@ SPARSE_SONAME := libtrowel-sparse.so.0
 # What a program that links the static library needs after it.
 SPARSE_LIBS = $(SPARSE_OPENMP) -lz -lm
 
+ifneq ($(WITH_SPARSE),)
 PRODUCTS += $(BUILD)/libtrowel-sparse.a $(BUILD)/libtrowel-sparse.so $(BUILD)/trowel-sparse
 PACKAGES += libfast-float-dev libdragonbox-dev zlib1g-dev
+endif
 
 SPARSE_TYPES := f64 f32 i64 i32 i16 i8 c128 c64
 SPARSE_SOURCES := $(filter-out lib/tool/% lib/kernels/typed.c,$(wildcard lib/*.c lib/*/*.c lib/*/*.cc))
@@ -27,6 +31,14 @@ SPARSE_CXXFLAGS := -x c++ -std=c++17 -fno-exceptions -fno-rtti -DNDEBUG
 
 $(BUILD)/lint/lib/%: LINT_FLAGS += $(SPARSE_CPPFLAGS)
 $(BUILD)/lint/lib/%.cc.ok: LINT_FLAGS += -std=c++17
+
+.PHONY: sparse-prerequisites
+$(SPARSE_OBJECTS) $(SPARSE_TOOL_OBJECTS): | sparse-prerequisites
+sparse-prerequisites:
+	@printf '#include <%s>\n' zlib.h fast_float/fast_float.h dragonbox/dragonbox.h | \
+	  $(GCC) $(SPARSE_CXXFLAGS) $(SPARSE_CPPFLAGS) $(CPPFLAGS) -E - >/dev/null || { \
+	  echo "The sparse library needs $(GCC) to find zlib, fast_float and Dragonbox: run 'make deps', set CPPFLAGS" \
+	    "and LDFLAGS, or leave the library out with 'make WITH_SPARSE='." >&2; exit 1; }
 
 $(BUILD)/lib/%.c.o: lib/%.c $(SPARSE_HEADERS)
 	@mkdir -p $(@D)

@@ -19,7 +19,7 @@ VERSION := $(shell sed -n 's/^.define TROWEL_VERSION "\(.*\)"/\1/p' include/trow
 
 # The script takes these from its environment, so that no shell reads a folder's name as code.
 INSTALL_VARIABLES := DESTDIR prefix bindir libdir includedir docdir man1dir pkgconfigdir cmakedir plugindir \
-                     BUILD GCC VERSION SPARSE_SONAME SPARSE_LIBS
+                     BUILD GCC VERSION WITH_SPARSE SPARSE_SONAME SPARSE_LIBS
 $(foreach name,$(INSTALL_VARIABLES),$(eval install uninstall: export TROWEL_$(name) = $$($(name))))
 
 .PHONY: install uninstall dist

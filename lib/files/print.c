@@ -76,10 +76,9 @@ SPECIALISED char *print_scientific(char *to, Digits digits, int count, int expon
 /* Positional from 0.0001 to below 10^16, as Python's repr is, and scientific beyond. `count` digits are significant,
    and `whole` come before the point. */
 SPECIALISED char *print_digits(char *to, Digits digits, int count, int whole) {
-  static const char small[8] = "0.000000";
   if (whole < -3 || whole > 16) return print_scientific(to, digits, count, whole - 1);
-  if (whole <= 1) { /* 1.5, 0.15 and 0.015 are often mixed, so they share one path. */
-    memcpy(to, small, sizeof small);
+  if (whole <= 1) {            /* 1.5, 0.15 and 0.015 are often mixed, so they share one path. */
+    memcpy(to, "0.000000", 8); // NOLINT(bugprone-not-null-terminated-result): digits follow.
     to[(2 - whole) * (whole < 1)] = digits.first;
     print_after_first(to + 3 - whole, digits);
     return to + 2 - whole + greater(count, whole + 1);

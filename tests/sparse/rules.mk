@@ -11,8 +11,8 @@ $(BUILD)/lint/tests/sparse/%: LINT_FLAGS += $(SPARSE_CPPFLAGS)
 test: $(BUILD)/tests/sparse/library
 $(BUILD)/tests/sparse/library: $(SPARSE_TEST_SOURCES) $(wildcard tests/sparse/*.h) $(BUILD)/libtrowel-sparse.a
 	@mkdir -p $(@D)
-	$(GCC) $(SPARSE_CPPFLAGS) $(WARNINGS) $(CFLAGS) -fno-builtin -fcx-limited-range $(LDFLAGS) $(filter-out %.h,$^) \
-	  $(SPARSE_WRAPPED:%=-Wl,--wrap=%) $(SPARSE_LIBS) -o $@
+	$(GCC) $(SPARSE_CPPFLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -fno-builtin -fcx-limited-range $(LDFLAGS) \
+	  $(filter-out %.h,$^) $(SPARSE_WRAPPED:%=-Wl,--wrap=%) $(SPARSE_LIBS) -o $@
 
 # make fuzz-sparse: the readers under libFuzzer, ASan and UBSan. Each run adds to the corpus of the one before.
 SPARSE_FUZZ_CC ?= clang
