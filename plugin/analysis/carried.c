@@ -221,7 +221,9 @@ static bool always_includes(const Loop *loop, const Node *value, const Node *res
   FOR_EACH(statement, loop->body)
     if (statement->loop)
       FOR_EACH(inner, statement->loop->carried)
-        if (inner->result == value) return always_includes(loop, inner->initial, result);
+        if (inner->result == value)
+          return always_includes(loop, inner->initial, result) &&
+                 always_includes(statement->loop, inner->next, inner->inside);
   return false;
 }
 

@@ -53,7 +53,14 @@ static void find_padding(Content *content, Scope *nest, Scope *coordinates) {
   }
 }
 
-/* A value that is a copy of another tile, or index arithmetic on one, is a formula as long as that tile stays. */
+static bool is_padded_copy(Node *value, const Statement *load, Scope *nest, Scope *coordinates) {
+  if (!is_frozen(base_of(load->address)) || !is_copy_of(value, load)) return false;
+  return is_formula(value->operands[0], nest, coordinates) &&
+         !depends(nest, value->operands[value->operands[1] == load->result ? 2 : 1]);
+}
+
+/* A value that is a copy of another tile, or index arithmetic on one, is a formula as long as that tile stays. So is a
+   copy of memory that never changes. */
 static bool find_sources(Content *content, const Path *path, Scope *nest) {
   Scope *known = coordinates_of(content), *coordinates = coordinates_of(content);
   Block sources = {0};
@@ -61,12 +68,13 @@ static bool find_sources(Content *content, const Path *path, Scope *nest) {
   FOR_EACH(loop, path->loops)
     FOR_EACH(load, loop->loop->body) {
       if (load->kind != LOAD || !depends(scope_of_variable(load->result), content->value)) continue;
-      if (!tile_of(load->address) || !is_true(load->guard) || !is_formula(load->address, nest, coordinates))
-        return false;
+      bool stays = is_frozen(base_of(load->address)) ? is_formula(load->guard, nest, coordinates)
+                                                     : tile_of(load->address) && is_true(load->guard);
+      if (!stays || !is_formula(load->address, nest, coordinates)) return false;
       if (may_conflict(path->loops.items[0], load)) return false;
       scope_add(known, load->result);
       PUSH(sources, load);
-      is_copy |= load->result == content->value;
+      is_copy |= load->result == content->value || is_padded_copy(content->value, load, nest, coordinates);
       is_per_row |= loop != path->loops.items[path->loops.count - 1];
     }
   if (!is_copy && !(is_per_row && is_formula(content->value, nest, known))) return false;
@@ -118,8 +126,12 @@ static bool find_coordinates(const Layout *layout, Node *offset, Node **coordina
 
 static bool is_inside(Node *coordinate, Node *extent, Loops around, Node *facts) {
   if (!is_nonnegative(coordinate)) return false;
-  FOR_EACH(loop, around)
-    if (loop->counter == coordinate && loop->end && is_at_most(loop->end, extent)) return true;
+  FOR_EACH(loop, around) {
+    Node *shift = difference(coordinate, loop->counter);
+    bool is_shifted =
+        is_constant(shift) && is_between(shift, 0, is_between(extent, -COUNTER_LIMIT, COUNTER_LIMIT) ? INT32_MAX : 0);
+    if (is_shifted && loop->end && is_at_most(loop->end, plus(extent, -shift->value))) return true;
+  }
   return implies(facts, less(coordinate, extent));
 }
 

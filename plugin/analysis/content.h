@@ -9,6 +9,7 @@ typedef struct {
   Layout layout;
   Statement *store;
   Node *guard;     /* under which the nest ran */
+  Node *facts;     /* and the loops around it; set by the caller */
   Node *in_memory; /* the elements of which nothing is known: false for an index tile, the mask of a padded one */
   Node *value;     /* of the others */
   Block sources;   /* the loads from other tiles that the value takes */

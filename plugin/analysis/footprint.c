@@ -58,7 +58,7 @@ bool bound_by_mask(Box *box, const Statement *access, Map *guards) {
   return true;
 }
 
-static Node *are_disjoint(Interval a, Interval b) {
+Node *are_disjoint(Interval a, Interval b) {
   Node *zero = index_constant(0);
   return either(at_most(difference(a.high, b.low), zero), at_most(difference(b.high, a.low), zero));
 }

@@ -13,6 +13,8 @@ bool find_footprint(Box *box, const Statement *access, Interval *bytes);
    `guards` keeps the mask that each such footprint rests on. */
 bool bound_by_mask(Box *box, const Statement *access, Map *guards);
 
+Node *are_disjoint(Interval a, Interval b);
+
 /* The condition that two accesses share no byte over the box, or null if one of them has no bounds. */
 Node *are_apart(Box *box, const Statement *first, const Statement *second);
 

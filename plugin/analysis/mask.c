@@ -77,7 +77,39 @@ Node *threshold_of(Node *condition, Node *counter, Scope *varying) {
   return is_cut ? condition->operands[1] : NULL;
 }
 
+/* How far a count of blocks reaches past the dividend of the quotient in it, at least; INT64_MIN if that is unknown. */
+static int64_t excess_over_dividend(Node *blocks, Node *quotient, int64_t size) {
+  Node *extra = difference(blocks, to_index(quotient));
+  Node *has_rest =
+      less(constant(quotient->type, 0), binary(OP_REMAINDER, quotient->operands[0], constant(quotient->type, size)));
+  if (extra == to_index(has_rest)) return 0;
+  return is_value(extra, 0) || is_value(extra, 1) ? extra->value * size + 1 - size : INT64_MIN;
+}
+
+/* Whether `end` is max(blocks, 0) * size, where the blocks are count / size rounded up, in any spelling. */
+static bool is_rounded_up(Node *end, Node *count) {
+  if (end->op != OP_MULTIPLY || !is_between(end->operands[1], 2, INT32_MAX) || !is_constant(end->operands[1]) ||
+      !is_nonnegative(end->operands[0]) || !is_between(end->operands[0], 0, COUNTER_LIMIT) ||
+      !is_between(count, -MAX_INTERCEPT, MAX_INTERCEPT) || !is_between(end, 0, MAX_INTERCEPT))
+    return false;
+  Node *blocks = end->operands[0];
+  int64_t size = end->operands[1]->value;
+  if (blocks->op == OP_MAX && is_value(blocks->operands[1], 0)) blocks = blocks->operands[0];
+  FOR_EACH(term, form_of(blocks)->terms) {
+    Node *quotient = term->factors[0];
+    bool divides = quotient->op == OP_DIVIDE ? is_value(quotient->operands[1], size)
+                   : quotient->op == OP_SHIFT_RIGHT
+                       ? is_power_of_two(size) && is_value(quotient->operands[1], __builtin_ctzll(size))
+                       : false;
+    int64_t excess = divides ? excess_over_dividend(blocks, quotient, size) : INT64_MIN;
+    if (excess != INT64_MIN && is_between(quotient->operands[0], -MAX_INTERCEPT, MAX_INTERCEPT))
+      return is_between(difference(to_index(quotient->operands[0]), count), -excess, MAX_INTERCEPT);
+  }
+  return false;
+}
+
 Node *threshold_extreme(Op op, Node *first, Node *second) {
+  if (is_rounded_up(first, second)) return op == OP_MIN ? second : first;
   if (is_between(first, -MAX_INTERCEPT, MAX_INTERCEPT)) {
     Node *gap = difference(second, first);
     if (is_between(gap, 0, MAX_INTERCEPT)) return op == OP_MIN ? first : second;

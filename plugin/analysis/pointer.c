@@ -39,15 +39,25 @@ void find_tiles(const Region *region) {
     if (value->object) value->object->is_tile = false;
 }
 
+bool is_copy_of(const Node *value, const Statement *load) {
+  if (value->op != OP_SELECT) return value == load->result;
+  for (int side = 1; side <= 2; side++)
+    if (value->operands[side] == load->result) return value->operands[3 - side]->newest < load->result->id;
+  return false;
+}
+
 static bool is_sealed(const Node *base) {
-  return base->op == OP_SCRATCH || (base->object && (base->object->is_tile || base->object->is_read_only));
+  return base->op == OP_SCRATCH || is_frozen(base) ||
+         (base->object && (base->object->is_tile || base->object->is_read_only));
 }
 
 bool may_alias(const Statement *first, const Statement *second) {
   Node *a = base_of(first->address), *b = base_of(second->address);
   if (a == b) return true;
   if (is_sealed(a) || is_sealed(b)) return false;
-  if (a->op == OP_INPUT && b->op == OP_INPUT && !target.inputs_may_alias(a, b)) return false;
+  if (a->op == OP_INPUT && b->op == OP_INPUT && !((a->value | b->value) & INPUT_IS_LOADED) &&
+      !target.inputs_may_alias(a, b))
+    return false;
   return !first->site || !second->site || target.sites_may_alias(first->site, second->site);
 }
 

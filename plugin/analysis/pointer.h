@@ -26,6 +26,12 @@ static inline bool is_unchecked(Node *address) {
   return base_of(address)->object && base_of(address)->object->is_unchecked;
 }
 
+/* Whether this version of the region stores to nothing that is loaded through the pointer. */
+static inline bool is_frozen(const Node *base) { return base->op == OP_INPUT && base->value & INPUT_IS_ASSUMED; }
+
+/* Whether the value is what the load read, or padding where it is off. */
+bool is_copy_of(const Node *value, const Statement *load);
+
 /* Sets Object.is_tile throughout the region. */
 void find_tiles(const Region *region);
 

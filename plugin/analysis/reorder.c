@@ -66,7 +66,11 @@ static Node *keep_to_their_row(const Loop *rows, const Path *first, const Path *
 
 bool is_private_to(const Loop *loop, const Statement *access) {
   const Node *tile = tile_of(access->address);
-  return tile && loop->source && tile->object->lives_in == loop->source;
+  if (!tile || !loop->source || tile->object->lives_in != loop->source) return false;
+  /* What fills a constant table may have been hoisted. */
+  FOR_EACH(store, all_statements(loop->body))
+    if (store->kind == DOT || (store->kind == STORE && base_of(store->address) == tile)) return true;
+  return false;
 }
 
 Node *is_nest_independent(const Statement *nest) {

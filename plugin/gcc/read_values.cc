@@ -90,8 +90,7 @@ Node *StatementReader::read_operation(tree_code code, tree result_type, const tr
     return converted(type, comparison(code, offset_of(first), offset_of(second)));
   if (TREE_CODE_CLASS(code) == tcc_comparison)
     return converted(type, comparison(code, as_number(first), as_number(second)));
-  if (is_integer(type) && TYPE_OVERFLOW_TRAPS(result_type) && operation_could_trap_p(code, false, true, NULL_TREE))
-    return nullptr;
+  if (is_integer(type) && !operation_no_trapping_overflow(result_type, code)) return nullptr;
   bool is_exact = is_integer(type) && TYPE_OVERFLOW_UNDEFINED(result_type);
   switch (code) {
   CASE_CONVERT:
@@ -168,10 +167,19 @@ Node *StatementReader::read_value(tree value) {
   }
 }
 
+/* A variable of such a type may be larger than the type. */
+static bool has_flexible_array(tree type) {
+  if (!RECORD_OR_UNION_TYPE_P(type)) return TREE_CODE(type) == ARRAY_TYPE && int_size_in_bytes(type) <= 0;
+  for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field))
+    if (TREE_CODE(field) == FIELD_DECL && has_flexible_array(TREE_TYPE(field))) return true;
+  return false;
+}
+
 Node *StatementReader::read_object(tree declared) {
   if (inputs.count(declared)) return inputs[declared];
   Object *object = NEW(Object);
-  object->bytes = std::max<int64_t>(0, int_size_in_bytes(TREE_TYPE(declared)));
+  object->bytes =
+      has_flexible_array(TREE_TYPE(declared)) ? 0 : std::max<int64_t>(0, int_size_in_bytes(TREE_TYPE(declared)));
   object->is_local = is_local(declared);
   object->may_persist = is_repeated();
   object->is_read_only =

@@ -50,10 +50,15 @@ bool note_mention(gimple *, tree base, tree, void *mentioned) {
   return false;
 }
 
-std::set<tree> objects_in(basic_block block) {
+std::set<tree> objects_in_phis(basic_block block) {
   std::set<tree> mentioned;
   for (gphi_iterator at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at))
     walk_stmt_load_store_addr_ops(at.phi(), &mentioned, note_mention, note_mention, note_mention);
+  return mentioned;
+}
+
+std::set<tree> objects_in(basic_block block) {
+  std::set<tree> mentioned = objects_in_phis(block);
   for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at); gsi_next_nondebug(&at))
     if (!gimple_clobber_p(gsi_stmt(at)))
       walk_stmt_load_store_addr_ops(gsi_stmt(at), &mentioned, note_mention, note_mention, note_mention);
@@ -128,6 +133,8 @@ void find_local_objects(function *fun, const std::map<basic_block, int> &owners,
     for (tree object : objects_in(block))
       if (homes.emplace(object, owner).first->second != owner) homes[object] = -1;
   }
+  for (const Span &span : survey->spans) /* The PHIs that open a span are inputs to it. */
+    for (tree object : objects_in_phis(span.entry)) homes[object] = -1;
   for (const auto &home : homes)
     if (home.second >= 0) survey->spans[home.second].local_objects.insert(home.first);
 }

@@ -9,6 +9,7 @@ namespace {
 const bool is_x86 = true;
 bool has_vectors() { return TARGET_SSE2; }
 bool has_wide_integers() { return TARGET_AVX2; }
+bool has_widest_vectors() { return TARGET_AVX512BW && TARGET_AVX512VL && TARGET_AVX512DQ; }
 bool has_rounding() { return TARGET_SSE4_1; }
 bool has_byte_products() { return TARGET_AVX512VNNI && TARGET_AVX512VL; }
 bool has_byte_shuffles() { return TARGET_SSSE3; }
@@ -17,6 +18,7 @@ bool has_byte_permutes() { return TARGET_AVX512VBMI; }
 const bool is_x86 = false;
 bool has_vectors() { return true; }
 bool has_wide_integers() { return true; }
+bool has_widest_vectors() { return false; }
 bool has_rounding() { return false; }
 bool has_byte_products() { return false; }
 bool has_byte_shuffles() { return true; }
@@ -30,7 +32,7 @@ int preferred_vector_bytes() {
   if (!has_vectors() || !VECTOR_MODE_P(mode) || BYTES_BIG_ENDIAN) return 0;
   unsigned short bytes = 0;
   if (!GET_MODE_SIZE(mode).is_constant(&bytes) || (bytes > 16 && !(is_x86 && has_wide_integers()))) return 16;
-  return bytes < 16 ? 0 : bytes;
+  return bytes < 16 ? 0 : bytes > 32 && !has_widest_vectors() ? 32 : bytes;
 }
 
 bool has_operation(Op op, Type type) {

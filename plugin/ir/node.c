@@ -84,6 +84,12 @@ Node *input(Type type, void *handle, Object *object) {
   return intern(&(Node){.op = OP_INPUT, .type = type, .handle = handle, .object = object});
 }
 
+Node *marked_input(const Node *input, int mark) {
+  Node description = *input;
+  description.value |= mark;
+  return intern(&description);
+}
+
 Node *variable(Type type) {
   Node *node = fresh(OP_VARIABLE, type);
   node->newest = node->id;

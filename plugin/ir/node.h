@@ -24,6 +24,12 @@ typedef struct {
   const void *lives_in; /* the source of a loop whose iterations each end its life, or null */
 } Object;
 
+/* The bits of an input's `value`. */
+enum {
+  INPUT_IS_ASSUMED = 1, /* in this version of the region, an integer is moderate; a pointer's memory is not stored to */
+  INPUT_IS_LOADED = 2   /* `handle` is not the host's, but the variable that the region's prologue loads */
+};
+
 typedef struct Node Node;
 struct Node {
   Op op;
@@ -58,6 +64,7 @@ Node *rebuild(const Node *model, Node **operands);
 
 Node *constant(Type type, int64_t value); /* a splat if the type is a vector */
 Node *input(Type type, void *handle, Object *object);
+Node *marked_input(const Node *input, int mark);
 Node *variable(Type type);
 Node *scratch(int64_t bytes);
 

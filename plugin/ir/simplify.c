@@ -122,6 +122,13 @@ static Node *simplify_comparison(Op op, Node *left, Node *right) {
   return is_constant(right) ? simplify_comparison_with_constant(op, left, right) : NULL;
 }
 
+static bool is_infinity(const Node *node, bool is_negative) {
+  int bits = node->type.bits;
+  if (node->type.kind != KIND_FLOAT || bits < 32) return false;
+  uint64_t positive = bits == 32 ? 0x7f800000 : 0x7ff0000000000000;
+  return node == constant(node->type, (int64_t)(positive | (uint64_t)is_negative << (bits - 1)));
+}
+
 static Node *simplify_condition(const Node *node) {
   Node **operands = node->operands;
   switch (node->op) {
@@ -135,6 +142,7 @@ static Node *simplify_condition(const Node *node) {
   case OP_LESS:
   case OP_EQUAL:
     if (is_integer(operands[0]->type)) return simplify_comparison(node->op, operands[0], operands[1]);
+    if (node->op == OP_LESS && (is_infinity(operands[0], false) || is_infinity(operands[1], true))) return truth(false);
     if (operands[0]->type.kind != KIND_BOOL) return NULL;
     return node->op == OP_LESS ? both(negation(operands[0]), operands[1])
                                : choose(operands[0], operands[1], negation(operands[1]));

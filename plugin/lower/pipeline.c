@@ -9,7 +9,7 @@
 #include "lower/region/versions.h"
 
 /* Units of work, each about one small allocation: a fixed allowance, and so much for each statement and node. */
-enum { BASE_BUDGET = 4000000, BUDGET_PER_NODE = 600 };
+enum { BASE_BUDGET = 4000000, BUDGET_PER_NODE = 1000 };
 
 Target target;
 
@@ -33,18 +33,16 @@ static void run(const Pipeline *pipeline, const char *name, void (*pass)(Region 
 static void keep(Region *region) { (void)region; }
 
 static void optimise(const Pipeline *pipeline) {
-  run(pipeline, "expand small dots", expand_small_dots);
-  run(pipeline, "unroll inner loops", unroll_inner_loops);
   run(pipeline, "fold tables", fold_tables);
   run(pipeline, "reuse values", reuse_values);
   run(pipeline, "stage indices", stage_indices);
   run(pipeline, "forward tiles", forward_tiles);
   run(pipeline, "count again", count_loops);
+  run(pipeline, "separate few rows", separate_few_rows);
   run(pipeline, "fuse", fuse_loops);
   run(pipeline, "reuse again", reuse_values);
   run(pipeline, "trim to demand", trim_to_demand);
-  run(pipeline, "start dots at zero", start_dots_at_zero);
-  run(pipeline, "read operands in place", read_operands_in_place);
+  run(pipeline, "dots in place", place_dots);
   run(pipeline, "merge axes", merge_axes);
   run(pipeline, "untile", untile_rows);
   run(pipeline, "sink accumulating loops", sink_accumulating_loops);
@@ -55,27 +53,39 @@ static void optimise(const Pipeline *pipeline) {
   run(pipeline, "vectorise", lower_nests);
 }
 
+/* The region once for the arguments that it nearly always has, if that shows more, and once for any. */
+static void optimise_versions(const Pipeline *pipeline) {
+  Region *region = pipeline->region, usual = *region;
+  Node *has_unit_strides = target.favours_size ? NULL : assume_unit_strides(&usual);
+  Node *keeps_sources = target.favours_size ? NULL : assume_unchanged_sources(&usual);
+  Node *is_usual = both(has_unit_strides ?: truth(true), keeps_sources ?: truth(true));
+  if (has_unit_strides || keeps_sources) optimise(&(Pipeline){&usual, pipeline->dump});
+  if (!keeps_sources || !is_true(is_usual)) {
+    FOR_EACH(site, region->sites) {
+      site->fused_into = NULL;
+      site->is_declined = false;
+    }
+    optimise(pipeline);
+  }
+  if (!has_unit_strides && !keeps_sources) return;
+  choose_version(&usual, is_usual, *region);
+  *region = usual;
+}
+
 static void run_steps(void *argument) {
   const Pipeline *pipeline = argument;
   Region *region = pipeline->region;
   run(pipeline, "read", keep);
+  Block prologue = take_prologue(region);
   Region original = *region;
   Node *has_moderate_sizes = bound_sizes(region);
   run(pipeline, "count loops", count_loops);
   has_moderate_sizes = both(has_moderate_sizes, assume_no_wrapping(region));
-  Region dense = *region;
-  Node *has_unit_strides = target.favours_size ? truth(false) : assume_unit_strides(&dense);
-  if (!is_false(has_unit_strides)) optimise(&(Pipeline){&dense, pipeline->dump});
-  FOR_EACH(site, region->sites) {
-    site->fused_into = NULL;
-    site->is_declined = false;
-  }
-  optimise(pipeline);
-  if (!is_false(has_unit_strides)) {
-    choose_version(&dense, has_unit_strides, *region);
-    *region = dense;
-  }
+  run(pipeline, "expand small dots", expand_small_dots);
+  run(pipeline, "unroll inner loops", unroll_inner_loops);
+  optimise_versions(pipeline);
   if (!is_true(has_moderate_sizes)) choose_version(region, has_moderate_sizes, as_fallback(original));
+  restore_prologue(region, prologue);
   run(pipeline, "pad tiles", pad_tiles);
 }
 

@@ -1,5 +1,6 @@
 /* Guards become branches, which neighbouring statements share as far as their guards start alike. */
 #include "ir/logic.h"
+#include "ir/range.h"
 #include "place/placer.h"
 
 /* A load of this many bytes often spans two cache lines, which makes it costly to repeat. */
@@ -35,13 +36,22 @@ static Code close_nest(Placer *placer) {
   return nest->code;
 }
 
+/* The constant in an address that can be left to the addressing mode. What remains must not point before an object:
+   the compiler would lose sight of stores to it. */
+static int64_t displacement_in(Node *address) {
+  Node *base = base_of(address), *bytes = offset_of(address), *last = bytes->op == OP_ADD ? bytes->operands[1] : bytes;
+  if (!is_constant(last)) return 0;
+  bool is_declared = base->object || base->op == OP_SCRATCH;
+  bool stays_inside = last->value > 0 ? is_nonnegative(subtract(bytes, last)) : !is_declared;
+  return stays_inside || base->op == OP_OPAQUE ? last->value : 0;
+}
+
 static void place_simple(Placer *placer, const Statement *statement) {
   Instruction *instruction = new_instruction(placer, PERFORM, statement->result);
   Node *address = statement->address;
   if (address && address->op == OP_OFFSET) {
-    Node *bytes = offset_of(address), *last = bytes->op == OP_ADD ? bytes->operands[1] : bytes;
-    instruction->amount = is_constant(last) ? last->value : 0;
-    address = displace(base_of(address), subtract(bytes, index_constant(instruction->amount)));
+    instruction->amount = displacement_in(address);
+    address = displace(base_of(address), subtract(offset_of(address), index_constant(instruction->amount)));
   }
   instruction->statement = statement;
   FOR_EACH(argument, statement->arguments) PUSH(instruction->operands, value_of(placer, argument));

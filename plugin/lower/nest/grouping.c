@@ -1,5 +1,7 @@
-/* Several rows at once pay for a transpose, for a vector that every row loads, and for rows so short that the time goes
-   to loop control and to waiting for one row's reduction. */
+/* Several rows at once pay for a transpose, for a vector that every row loads, for the fields of a record, and for rows
+   so short that the time goes to loop control and to waiting for one row's reduction. */
+#include <stdlib.h>
+
 #include "analysis/pointer.h"
 #include "analysis/reorder.h"
 #include "ir/target.h"
@@ -61,6 +63,20 @@ static Grouping group_for_loads(const Loop *rows, const Loop *columns) {
   return grouping;
 }
 
+/* Whether the rows are the fields of records that lie along them, as the planes of a packed image are. */
+static bool are_fields(const Loop *rows, const Loop *columns) {
+  int64_t count = constant_trips(rows);
+  FOR_EACH(access, count > 1 ? columns->body : (Block){0}) {
+    if (!is_access(access)) continue;
+    Walk along = walk_of(access, columns->counter, varying_in(columns));
+    Node *next_row = walk_of(access, rows->counter, varying_in(rows)).stride;
+    if (is_interleaved(access, along) && next_row && is_constant(next_row) && next_row->value &&
+        llabs(next_row->value) <= llabs(along.stride->value) / count)
+      return true;
+  }
+  return false;
+}
+
 static int weight_of(const Statement *pass) {
   Scope *varying = varying_in(pass->loop);
   int weight = 0;
@@ -102,15 +118,16 @@ static Grouping group_short_rows(Block passes, const Surroundings *inside) {
       bytes = access_bytes(access) > bytes ? access_bytes(access) : bytes;
   }
   const Loop *first = passes.items[0]->loop;
-  int registers = passes.count > 1 && first->carried.count && count_streams(first) == 1 ? WAITING_ROW_REGISTERS
-                                                                                        : SHORT_ROW_REGISTERS;
+  bool waits = passes.count > 1 && first->carried.count;
+  int registers = waits ? WAITING_ROW_REGISTERS : SHORT_ROW_REGISTERS;
   Node *is_short = less(difference(first->end, first->begin), index_constant(registers * target.vector_bytes / bytes));
   if (passes.count == 1 && weight <= HEAVY_BODY && shares_loads(inside->loops.items[0], first)) is_short = truth(true);
   /* Rows side by side read memory out of order, which costs more than loop control once it comes from far away. */
   if (passes.count == 1 && !first->carried.count)
     is_short = both(is_short, negation(moves_more_than(UNCACHED_BYTES, first, first->end, inside)));
   bool is_tiny = is_constant(first->end) && passes.count == 1 && !first->carried.count;
-  return (Grouping){weight > HEAVY_BODY || is_tiny ? 0 : weight > LIGHT_BODY ? 2 : 4, is_short, true};
+  bool is_crowded = weight > LIGHT_BODY || (waits && count_streams(first) > 2);
+  return (Grouping){weight > HEAVY_BODY || is_tiny ? 0 : is_crowded ? 2 : 4, is_short, true};
 }
 
 static bool has_room_for_private_tiles(const Loop *rows) {
@@ -136,6 +153,7 @@ Grouping choose_grouping(const Loop *rows, const Surroundings *surroundings) {
   if (has_nested_passes(rows))
     return passes.count == 1 && first->carried.count && !has_stores(passes.items[0]) ? group_for_loads(rows, first)
                                                                                      : (Grouping){0};
+  if (passes.count == 1 && are_fields(rows, first)) return (Grouping){(int)constant_trips(rows), truth(true)};
   Grouping grouping = passes.count == 1 ? group_for_loads(rows, first) : (Grouping){0};
   if (grouping.factor || depends(scope_of(rows), first->end) || depends(scope_of(rows), first->begin)) return grouping;
   Surroundings inside = inside_of(rows, surroundings);

@@ -18,13 +18,14 @@ static bool keep_rows(Narrower *narrower, Node *condition) {
   Node *requirement = axis->requirement;
   if (!depends(axis->varying, condition) || depends(narrower->body, condition)) return false;
   Node *cut = condition_as_cuts(axis, condition), *threshold = threshold_of(cut, axis->loop->counter, axis->box->scope);
+  if (is_true(cut)) return true;
   if (!threshold)
     axis->requirement = requirement;
   else if (cut->op == OP_NOT)
     narrower->begin = threshold_extreme(OP_MAX, narrower->begin, threshold);
   else
     narrower->end = threshold_extreme(OP_MIN, narrower->end, threshold);
-  return threshold || is_true(cut);
+  return threshold;
 }
 
 static Node *settle_extreme(Rewriter *rewriter, Node *node) {

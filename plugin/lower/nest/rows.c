@@ -73,11 +73,18 @@ static bool with_unit_row_stride(Rewriter *rewriter, Statement *statement, Block
   return true;
 }
 
+/* Into a carried value or into memory. */
+static bool folds_terms(const Statement *loop) {
+  FOR_EACH(node, all_nodes(loop))
+    if (node->op == OP_TERM) return true;
+  return false;
+}
+
 /* Which rows fall into a group depends on how threads share the grid, so the others must sum in the same order. */
 static void match_order_of_groups(Statement *rest, Grouping grouping) {
   FOR_EACH(statement, all_statements(rest->loop->body)) {
     if (!statement->loop) continue;
-    bool must_match = target.is_threaded && statement->loop->carried.count;
+    bool must_match = target.is_threaded && folds_terms(statement);
     statement->loop->is_short = must_match || is_true(grouping.is_worthwhile) ? grouping.is_worthwhile : truth(false);
   }
 }
@@ -96,7 +103,7 @@ static const Statement *emit_groups(const Statement *statement, Grouping groupin
                   grouping.factor, &groups);
   const Statement *jammed = groups.items[0];
   FOR_EACH(pass, all_statements(jammed->loop->body))
-    if (pass->loop && (grouping.is_short || (target.is_threaded && pass->loop->carried.count)))
+    if (pass->loop && (grouping.is_short || (target.is_threaded && folds_terms(pass))))
       pass->loop->is_short = truth(true);
   emit_around_lowered_body(jammed, surroundings, &lowered);
   emit_all(out, lowered, condition);
@@ -118,13 +125,19 @@ static void emit_around_gap(const Statement *statement, Interval gap, Block *out
   emit_loop(out, NULL, statement->guard, sides);
 }
 
+static bool is_known_independent(const Loop *loop) {
+  FOR_EACH(access, all_accesses(loop->body))
+    if (is_unchecked(access->address)) return false;
+  return loop->is_independent;
+}
+
 static void lower_in_groups(Statement *statement, const Surroundings *surroundings, Block *out) {
   const Loop *loop = statement->loop;
 
   Lowering inner = inner_rows(statement);
   Grouping grouping = choose_grouping(inner.current->loop, surroundings);
   Node *is_independent = !is_worth_grouping(loop, grouping) ? NULL
-                         : loop->is_independent             ? truth(true)
+                         : is_known_independent(loop)       ? truth(true)
                                                             : is_nest_independent(statement);
   if (!is_independent) {
     emit_around_lowered_body(statement, surroundings, out);

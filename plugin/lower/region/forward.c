@@ -45,13 +45,20 @@ static void define(Forwarder *forwarder, const Path *store, Scope *nest) {
   Node *tile = tile_of(store->statement->address);
   Content *old = content_in(forwarder, tile), *content = content_of(store, nest);
   if (content) PUSH(forwarder->definitions, content);
+  if (content) content->facts = forwarder->facts;
   map_put(&forwarder->contents, tile, content);
   if (!content || !old) return;
-  if (content->is_whole && implies(both(forwarder->facts, old->guard), content->guard)) old->is_replaced = true;
+  if (content->is_whole && implies(both(old->facts, old->guard), both(content->facts, content->guard)))
+    old->is_replaced = true;
   Node *before = is_false(content->in_memory) && is_false(old->in_memory) ? in_coordinates_of(content, old) : NULL;
   if (!before || implies(old->guard, content->guard) || !implies(content->guard, old->guard)) return;
   content->value = choose(condition_given(content->guard, old->guard), content->value, before);
   content->guard = old->guard;
+}
+
+static void remark_on_formula(Site *site, const Lookup *lookup) {
+  site->is_settled = lookup->sources.count && is_frozen(base_of(lookup->sources.items[0]->address));
+  site->remark = site->is_settled ? "read from the memory that the tile copies" : "replaced by the tile's formula";
 }
 
 static void forward_load(Forwarder *forwarder, const Statement *original, Statement *load, Block *out) {
@@ -63,7 +70,7 @@ static void forward_load(Forwarder *forwarder, const Statement *original, Statem
     load->guard = both(load->guard, lookup.in_memory);
     Node *loaded = is_false(load->guard) ? lookup.value : load->result;
     replace(&forwarder->rewriter, original->result, choose(lookup.in_memory, loaded, lookup.value));
-    if (is_false(lookup.in_memory) && load->site) load->site->remark = "replaced by the tile's formula";
+    if (is_false(lookup.in_memory) && load->site) remark_on_formula(load->site, &lookup);
   } else {
     observe(forwarder, tile);
   }

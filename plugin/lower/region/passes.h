@@ -25,6 +25,9 @@ void stage_indices(Region *region);
 /* Replaces tiles by their formulas, and the padding of tiles by its value. */
 void forward_tiles(Region *region);
 
+/* Makes a lane loop of each row of a short nest, if its neighbours have other numbers of rows. */
+void separate_few_rows(Region *region);
+
 /* Joins neighbouring lane loops that pass a tile. */
 void fuse_loops(Region *region);
 
@@ -37,11 +40,8 @@ void untile_rows(Region *region);
 /* Shortens loops and dots to the part of each tile that is read. */
 void trim_to_demand(Region *region);
 
-/* Drops the zeroing of sums that a dot is the first to use. */
-void start_dots_at_zero(Region *region);
-
-/* Points a dot at the memory that its operand only copies. */
-void read_operands_in_place(Region *region);
+/* Points dots at the memory that their operands only copy, and that their sums are only copied to. */
+void place_dots(Region *region);
 
 /* Moves a loop that accumulates into a tile inside the tile's lane loop. */
 void sink_accumulating_loops(Region *region);

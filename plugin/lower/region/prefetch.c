@@ -22,6 +22,9 @@ enum { CACHED_BYTES = 4 << 20 };
 /* The next row must fit in the second-level cache beside the current one. */
 enum { LONGEST_ROW_BYTES = 128 << 10 };
 
+/* A pass of no more float operations than this is over before a fetch from memory is. */
+enum { LIGHT_PASS = 12 };
+
 /* The vectoriser makes one prefetch for each cache line that a step covers. */
 static Statement *emit_hint(Block *out, Node *guard, Node *address, const Statement *access) {
   Statement *hint = emit(out, PREFETCH, NULL, guard);
@@ -121,13 +124,11 @@ static bool is_row_access(const Statement *access, const Loop *lanes) {
 
 static Loop *heaviest_later_pass(Block passes) {
   Loop *heaviest = NULL;
-  int most = 0;
+  int most = LIGHT_PASS;
   for (int at = 1; at < passes.count; at++) {
     int weight = 0;
     FOR_EACH(node, all_nodes(passes.items[at]))
       weight += node->type.kind == KIND_FLOAT && node->newest >= passes.items[at]->loop->counter->id;
-    FOR_EACH(access, passes.items[at]->loop->body)
-      weight -= access->kind == STORE && !tile_of(access->address) ? weight - 1 : 0;
     if (weight > most) heaviest = passes.items[at]->loop, most = weight;
   }
   return heaviest;
@@ -200,7 +201,7 @@ static int find_blocks(const Path *path, const Loop *lanes) {
 static bool prefetch_next_tile(const Path *path, const Loop *lanes) {
   const Statement *access = path->statement;
   int blocks = find_blocks(path, lanes);
-  if (blocks < 0) return false;
+  if (blocks < 0 || !is_counted(lanes) || !is_between(lanes->end, INT64_MIN, LONGEST_RUN_BYTES)) return false;
   Node *run = stride_along(access, path->loops.items[blocks]->loop), *tile = run, *total = run;
   bool has_rows = false;
   for (int at = 0; at < path->loops.count; at++) {

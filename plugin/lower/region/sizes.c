@@ -62,9 +62,7 @@ Node *bound_sizes(Region *region) {
     if (map_get(&rewriter.images, size) || highest < lowest || is_between(size, lowest, highest)) continue;
     condition = both(condition, at_most(convert(SIZE_TYPE_64, plus(to_index(size), -lowest)),
                                         constant(SIZE_TYPE_64, highest - lowest)));
-    Node description = *size;
-    description.value = 1; /* which makes it another node for the same input */
-    Node *bounded = intern(&description);
+    Node *bounded = marked_input(size, INPUT_IS_ASSUMED);
     set_range(bounded, range_between(lowest, highest));
     replace(&rewriter, size, bounded);
   }

@@ -25,7 +25,7 @@ static const Path *store_of_indices(Statement *nest, Layout *layout) {
 }
 
 static void stage(Statement *nest, Statement *load, int64_t rows, Block *out) {
-  /* The large tile has no more rows than this, unless its inner loops are empty; then nothing reads them. */
+  /* The large tile has no more rows than this, unless its inner loops are empty; then any entry will do. */
   Node *tile = scratch(rows * access_bytes(load));
   tile->object = NEW(Object);
   *tile->object = (Object){tile->value, .is_local = true, .is_tile = true};
@@ -36,6 +36,8 @@ static void stage(Statement *nest, Statement *load, int64_t rows, Block *out) {
   emit_store(&body, NULL, truth(true), address, load->result);
   PUSH(*out, rewrite_loop(&(Rewriter){0}, emit_loop(&(Block){0}, NULL, nest->guard, with_body(nest->loop, body)),
                           nest->loop->begin, end));
+  if (has_loop(nest->loop->body))
+    address = substitute(address, nest->loop->counter, minimum(nest->loop->counter, index_constant(rows - 1)));
   *load = (Statement){LOAD, .guard = truth(true), .result = load->result, .address = address};
 }
 

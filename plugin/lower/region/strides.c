@@ -35,5 +35,5 @@ Node *assume_unit_strides(Region *region) {
     condition = both(condition, equal(stride, constant(stride->type, 1)));
   }
   if (!is_constant(condition)) rewrite_region(&rewriter, region);
-  return is_constant(condition) ? truth(false) : condition;
+  return is_constant(condition) ? NULL : condition;
 }

@@ -59,7 +59,7 @@ static bool untile_loop(Statement *statement, Block *out, void *context) {
     return false;
   Node *width = columns->loop->end, *zero = index_constant(0);
   if (constant_trips(columns->loop) <= 0 || columns->loop->begin != zero || blocks->begin != zero ||
-      !runs_along_rows(columns->loop))
+      !runs_along_rows(columns->loop) || !moves_every_store(columns->loop))
     return false;
   Node *all = multiply(maximum(blocks->end, zero), width);
   const Statement *whole = with_columns(blocks, zero, all);

@@ -4,6 +4,10 @@
 
 #include "ir/statement.h"
 
+/* prologue.c: takes out the loads of integers and pointers that can come first, and puts them back. */
+Block take_prologue(Region *region);
+void restore_prologue(Region *region, Block prologue);
+
 /* sizes.c: assumes that the region's sizes and offsets are moderate, and returns the condition that they are. */
 Node *bound_sizes(Region *region);
 
@@ -12,8 +16,11 @@ Node *bound_sizes(Region *region);
  */
 Node *assume_no_wrapping(Region *region);
 
-/* strides.c: assumes that run-time strides of last axes are 1, and returns that condition; false if there are none. */
+/* strides.c: assumes that run-time strides of last axes are 1, and returns that condition; null if there are none. */
 Node *assume_unit_strides(Region *region);
+
+/* halo.c: assumes that nothing changes the memory that a stencil's tile copies; returns that condition, or null. */
+Node *assume_unchanged_sources(Region *region);
 
 /* A copy of the region whose loops stay as they are. */
 Region as_fallback(Region region);

@@ -16,6 +16,8 @@
 /* A run shorter than this does not repay a masked step to align it. */
 enum { ALIGNED_RUN_BYTES = 2048, STREAMED_RUN_BYTES = 512 };
 
+enum { MASKED_ROW_REGISTERS = 8 };
+
 typedef struct {
   const Plan *plan;
   Interior interior;
@@ -198,10 +200,35 @@ static void emit_live_phases(Driver *driver) {
   emit_loop(out, NULL, truth(true), sides);
 }
 
+/* Finding the interior of a row of a few registers costs more than masking them all, the more so as the masks are
+   usually those of the row before. */
+static bool is_masked_throughout(const Driver *driver) {
+  const Plan *plan = driver->plan;
+  int64_t trips = constant_trips(plan->loop);
+  bool has_cuts = driver->interior.begin != plan->loop->begin || driver->interior.end != plan->loop->end;
+  return has_cuts && trips > 0 && trips <= MASKED_ROW_REGISTERS * plan->narrow && plan->is_light &&
+         plan->has_native_masks && target.has_mask_registers && !target.favours_size && !has_loop(plan->loop->body);
+}
+
+static void emit_masked_row(Driver *driver) {
+  const Plan *plan = driver->plan;
+  Node *end = plan->loop->end;
+  driver->interior.facts = truth(true);
+  for (Node *begin = plan->loop->begin; begin->value < end->value;) {
+    int lanes = end->value - begin->value >= plan->wide ? plan->wide : plan->narrow;
+    emit_phase(driver, (Phase){lanes, begin, end, begin->value + lanes > end->value ? end : NULL, true});
+    begin = plus(begin, lanes);
+  }
+}
+
 static void emit_phases(Driver *driver) {
   const Plan *plan = driver->plan;
   Exterior exterior = driver->exterior;
   Interior *interior = &driver->interior;
+  if (is_masked_throughout(driver)) {
+    emit_masked_row(driver);
+    return;
+  }
   if (!exterior.mask) {
     emit_live_phases(driver);
     return;

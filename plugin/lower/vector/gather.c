@@ -49,34 +49,33 @@ Node *safe_address(Step *step, const Statement *access, Guard guard, int lane) {
   return choose(passes_in_lane(step, guard.per_lane, lane), lane_address(step, access, lane), memory);
 }
 
-/* Accesses some lanes one by one. All that it takes is under the guard, so that a path around it pays nothing. */
-static void access_lanes(Step *step, const Statement *access, Guard guard, int first, Type type, Node **elements) {
-  Block code = {0}, *out = step->out;
+/* Accesses some lanes one by one. All that it takes is under the guard, so that a path around it pays nothing.
+   Returns what a load read. */
+static Node *access_lanes(Step *step, const Statement *access, Guard guard, int first, Type type, Node *value) {
+  Loop *branch = is_true(guard.whole) ? NULL : emit_branch(step, guard.whole);
+  Block *out = step->out;
   Map spills = step->spills;
-  if (!is_true(guard.whole)) step->spills = map_copy(&spills);
-  step->out = &code;
+  if (branch) step->spills = map_copy(&spills), step->out = &branch->body;
+  Node *elements[MAX_REGISTER_LANES];
   for (int lane = 0; lane < type.lanes; lane++) {
     Node *address = safe_address(step, access, guard, first + lane);
-    if (access->kind == LOAD)
-      elements[lane] = emit_load(&code, access->site, truth(true), element_type(type), address)->result;
+    if (value)
+      emit_store(step->out, access->site, truth(true), address, extract(value, lane, 1));
     else
-      emit_store(&code, access->site, truth(true), address, elements[lane]);
+      elements[lane] = emit_load(step->out, access->site, truth(true), element_type(type), address)->result;
   }
-  step->out = out;
-  if (!is_true(guard.whole)) step->spills = spills;
-  emit_all(out, code, guard.whole);
+  if (branch) step->spills = spills, step->out = out;
+  if (value) return NULL;
+  Node *loaded = make(OP_BUILD, type, type.lanes, elements);
+  return branch ? leave_branch(branch, loaded) : loaded;
 }
 
 Node *gather_part(Step *step, const Statement *load, Guard guard, int first, Type type) {
-  Node *elements[MAX_REGISTER_LANES];
-  access_lanes(step, load, guard, first, type, elements);
-  return make(OP_BUILD, type, type.lanes, elements);
+  return access_lanes(step, load, guard, first, type, NULL);
 }
 
 void scatter_part(Step *step, const Statement *store, Guard guard, int first, Node *value) {
-  Node *elements[MAX_REGISTER_LANES];
-  for (int lane = 0; lane < value->type.lanes; lane++) elements[lane] = extract(value, lane, 1);
-  access_lanes(step, store, guard, first, value->type, elements);
+  access_lanes(step, store, guard, first, value->type, value);
 }
 
 static Node *emit_gather(Step *step, const Statement *load, Node *guard, Node *origin, Node *indices, Node *mask) {

@@ -20,14 +20,24 @@ static void assume_cut(const Plan *plan, Box *box, Node *literal, Interior *inte
     interior->end = threshold_extreme(OP_MIN, interior->end, bounds.low);
 }
 
+/* A bound on an outer counter, which nothing in the loop waits to fail. */
+static bool is_border(const Plan *plan, Node *literal) {
+  Node *comparison = literal->op == OP_NOT ? literal->operands[0] : literal;
+  if (comparison->op != OP_LESS || !comparison->newest || !is_integer(comparison->operands[0]->type)) return false;
+  FOR_EACH(statement, all_statements(plan->loop->body))
+    if (implies(statement->guard, negation(literal))) return false;
+  return true;
+}
+
 /* An invariant flag beside a cut is taken for the other side of a box, and so as nearly always true. */
 static void assume_guard(const Plan *plan, Box *box, Node *guard, Interior *interior) {
   Node *before = interior->facts;
   guard = condition_given(guard, interior->facts);
   if (is_constant(guard)) return;
   FOR_EACH(literal, conjuncts(guard)) assume_cut(plan, box, literal, interior);
+  bool has_cut = before != interior->facts;
   FOR_EACH(literal, conjuncts(guard)) {
-    if (before == interior->facts || depends(plan->scope, literal)) continue;
+    if (depends(plan->scope, literal) || !(has_cut || is_border(plan, literal))) continue;
     interior->facts = both(interior->facts, literal);
     interior->exists = both(interior->exists, literal);
   }

@@ -23,6 +23,18 @@ Lanes reload(Step *step, Node *memory, Type scalar, int lanes, Node *guard) {
   return value;
 }
 
+Loop *emit_branch(Step *step, Node *guard) {
+  Loop *once = emit_loop(step->out, NULL, guard, new_loop(index_constant(0), NULL))->loop;
+  once->again = truth(false);
+  return once;
+}
+
+Node *leave_branch(Loop *branch, Node *value) {
+  Carried *carried = add_carried(branch, constant(value->type, 0));
+  carried->next = value;
+  return carried->result;
+}
+
 /* A lane of a vector that was loaded since the last store is simply loaded again. */
 static Node *element_of(Step *step, Node *key, Lanes value, int lane) {
   Type type = part_type(value);

@@ -77,6 +77,11 @@ static const char *loop_remark(const Plan *plan) {
              : arena_format("%s, overlap tested at run time", remark);
 }
 
+/* The rows that are left over would give another pattern. */
+static bool is_of_several_rows(const char *pattern) {
+  return strcmp(pattern, "transposed") == 0 || strcmp(pattern, "interleaved") == 0;
+}
+
 void leave_remarks(const Plan *plan, const Surroundings *surroundings) {
   FOR_EACH(statement, all_statements(block_of(plan->statement))) {
     Site *site = statement->site;
@@ -99,6 +104,6 @@ void leave_remarks(const Plan *plan, const Surroundings *surroundings) {
       site->remark = arena_format("%s, mask: %s", shape_name(plan, statement, surroundings), mask);
     }
     site->is_declined = false;
-    if (is_access(statement)) site->is_settled |= strcmp(pattern_name(plan, statement), "transposed") == 0;
+    if (is_access(statement)) site->is_settled |= is_of_several_rows(pattern_name(plan, statement));
   }
 }

@@ -12,7 +12,9 @@ enum { MAX_GROUP = 64 };
 static bool can_share_group(const Plan *plan, const Loop *loop, const Statement *leader, const Statement *access) {
   if (access->kind != leader->kind || !same_type(access_type(access), access_type(leader))) return false;
   if (base_of(access->address) != base_of(leader->address) || map_get(&plan->groups, access)) return false;
-  return access->kind == STORE || access->guard == leader->guard || access->guard->newest <= loop->counter->id;
+  int known = plan_walk(plan, access).pattern == GATHERED ? leader->guard->newest : 0;
+  return access->kind == STORE || access->guard == leader->guard || access->guard->newest <= loop->counter->id ||
+         access->guard->newest <= known;
 }
 
 /* The most elements that one group may span. */

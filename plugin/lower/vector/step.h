@@ -86,6 +86,11 @@ Node *passes_in_lane(Step *step, Node *condition, int lane);
 Node *spill(Step *step, Lanes value);
 Lanes reload(Step *step, Node *memory, Type scalar, int lanes, Node *guard);
 
+/* Code under a guard, as a loop that runs once; and a value computed in it, which is zero where it does not run.
+   Without that, a vector would be put together after the branch, from as many merged scalars as it has lanes. */
+Loop *emit_branch(Step *step, Node *guard);
+Node *leave_branch(Loop *branch, Node *value);
+
 /* A loop over some lanes of the step at run time, and the test of a spilled mask in it. */
 Loop *lane_by_lane(Step *step, Node *guard, int first, int count);
 Node *element_at(Loop *loop, Node *memory, Type scalar);

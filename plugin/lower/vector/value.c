@@ -100,9 +100,12 @@ static Lanes selected(Step *step, Node *node) {
   if (!result.count) result = extreme_unless(step, negation(condition), node->operands[2], node->operands[1]);
   if (result.count) return result;
   Lanes yes = vector_of(step, node->operands[1]), no = vector_of(step, node->operands[2]);
-  if (is_varying(step, condition)) return select_lanes(mask_of(step, condition, node->type.bits), yes, no);
-  for (int at = 0; at < yes.count; at++)
-    PUSH(result, choose(uniform_value(step, condition), yes.items[at], no.items[at]));
+  /* A load has a branch on the uniform part of its mask already. */
+  bool is_padding = map_get(&step->zeroed, node->operands[1]) == node->operands[0];
+  Guard guard =
+      is_padding || !is_varying(step, condition) ? split_guard(step, condition) : (Guard){truth(true), condition};
+  yes = select_lanes(mask_of(step, guard.per_lane, node->type.bits), yes, no);
+  for (int at = 0; at < yes.count; at++) PUSH(result, choose(guard.whole, yes.items[at], no.items[at]));
   return result;
 }
 
@@ -123,14 +126,21 @@ static Lanes multiplied(Step *step, Node *node) {
   return map_parts(OP_WIDE_PRODUCT, vector_of(step, node->operands[0]), vector_of(step, node->operands[1]));
 }
 
-/* Vector units divide no integers. Half a unit further from zero, a 32-bit quotient is far enough from any whole number
-   that no rounding of doubles crosses one. */
+/* Vector units divide no integers. Half a unit further from zero, the quotient of a dividend this small is far enough
+   from any whole number that no rounding of doubles crosses one. */
+#define EXACT_DIVIDEND ((int64_t)1 << 49)
+
 static Lanes divided(Step *step, Node *node) {
   Node *dividend = node->operands[0], *divisor = node->operands[1];
-  if (!is_integer(node->type) || node->type.bits > 32 || is_constant(divisor)) return elementwise(step, node);
-  if (node->op == OP_REMAINDER)
-    return vector_of(step, subtract(dividend, multiply(binary(OP_DIVIDE, dividend, divisor), divisor)));
   Type real = scalar_type(KIND_FLOAT, 64), whole = scalar_type(KIND_SIGNED, 32);
+  if (!is_integer(node->type) || !is_between(dividend, -EXACT_DIVIDEND, EXACT_DIVIDEND) ||
+      (is_constant(divisor) && (node->type.bits <= 32 || is_power_of_two(divisor->value))))
+    return elementwise(step, node);
+  if (node->op == OP_REMAINDER) {
+    Type type = node->type.bits > 32 && fits(node, whole) ? whole : node->type;
+    Node *multiple = multiply(convert(type, binary(OP_DIVIDE, dividend, divisor)), convert(type, divisor));
+    return vector_of(step, convert(node->type, subtract(convert(type, dividend), multiple)));
+  }
   Node *half = constant(real, 0x3fe0000000000000), *one = constant(real, 0x3ff0000000000000);
   Node *top = convert(real, dividend), *bottom = convert(real, divisor);
   top = add(top, is_nonnegative(dividend) ? half : binary(OP_COPYSIGN, half, top));

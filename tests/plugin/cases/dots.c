@@ -77,3 +77,22 @@ GIVES(small, "y: 100 101 102 0 / 103 104 105 0", .r = 1);
 
 KERNEL(sums_of_no_terms) { MULTIPLY(ELEMENT, ELEMENT, PADDED_LEFT, PADDED_RIGHT); }
 GIVES(sums_of_no_terms, "y: 0 0 .", .rows = 1, .columns = 2);
+
+/* Whole numbers, so that no sum is a zero with a sign. */
+// expect: store: written in place by tl_dot
+KERNEL_OF(sums_in_the_destination, int32_t, int8_t) {
+  tl_grid(down, tl_cdiv(rows, HEIGHT), across, tl_cdiv(columns, WIDTH)) {
+    tl_index top = down * HEIGHT, side = across * WIDTH, depth = t + r;
+    int32_t sums[HEIGHT][WIDTH] = {0};
+    for (tl_index front = 0; front < depth; front += DEPTH) {
+      int8_t left[HEIGHT][DEPTH], right[DEPTH][WIDTH];
+      tl_each(i, HEIGHT, k, DEPTH) left[i][k] = PADDED_LEFT;
+      tl_each(k, DEPTH, j, WIDTH) right[k][j] = PADDED_RIGHT;
+      tl_dot(sums, left, right);
+    }
+    tl_each(i, HEIGHT, j, WIDTH)
+      tl_store(y + (top + i) * (columns + s) + side + j, sums[i][j], top + i < rows && side + j < columns);
+  }
+}
+GIVES(sums_in_the_destination, "y: 20302 20503 .", .rows = 1, .columns = 2, .t = 2);
+GIVES(sums_in_the_destination, "y: 0 0 .", .rows = 1, .columns = 2);

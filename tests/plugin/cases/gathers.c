@@ -78,3 +78,19 @@ GIVES(base_chosen_by_lane, "y: 100 151 102 153", .length = 4);
 // expect: load: contiguous, mask: none.
 KERNEL(base_chosen_by_branch) { LOAD_ROW((f ? x : w + 50) + i); }
 GIVES(base_chosen_by_branch, "y: 150 151", .length = 2, .f = 0);
+
+// expect: load: gather, mask: per lane.
+KERNEL(neighbours_under_their_own_masks) {
+  tl_each(i, length) y[i] = tl_load(x + idx[i] - 1, idx[i] > 0, 1) - 2 * tl_load(x + idx[i], idx[i] < n + 7);
+}
+GIVES(neighbours_under_their_own_masks, "y: 104 -199 -104", .length = 3, .n = -3);
+
+// expect: load: gather
+KERNEL(ring_at_a_loaded_delay) { LOAD_ROW(x + tl_mod(far + 3 * i - idx[i], n)); }
+GIVES(ring_at_a_loaded_delay, "y: 102 103 103 106", .length = 4, .n = 7);
+
+// expect: lane loop: vectorised
+KERNEL_OF(long_quotients, int64_t, int) {
+  tl_each(i, length) y[i] = (x[i] * (int64_t)40000 + i) / n + (x[i] - i * 70000) % 1000003;
+}
+GIVES(long_quotients, "y: 571528 507244", .length = 2, .n = 7);

@@ -49,3 +49,15 @@ GIVES(peak_of_each_channel, "y: 102 103", .length = 3, .a = 2);
 KERNEL(neighbours_in_a_table) {
   tl_each(i, length) y[i] = x[idx[i]] - x[idx[i] + 1] + x[idx[i] + 2];
 }
+
+// expect: load: interleaved
+KERNEL(records_to_planes) {
+  tl_each(c, 3, i, length) y[c * length + i] = x[3 * i + c] + c;
+}
+GIVES(records_to_planes, "y: 100 103 / 102 105 / 104 107", .length = 2);
+
+// expect: store: interleaved
+KERNEL(planes_to_records) {
+  tl_each(c, 4, i, length) y[4 * i + c] = x[c * length + i];
+}
+GIVES(planes_to_records, "y: 100 102 104 106 / 101 103 105 107", .length = 2);

@@ -151,3 +151,14 @@ KERNEL(fields_of_structs) {
 KERNEL_OF(every_sixth_double, double, double) {
   tl_each(i, length / 6) y[6 * i] = x[i];
 }
+
+typedef tl_view(ELEMENT, 2) Matrix;
+
+// expect: load: contiguous, mask: none
+__attribute__((noipa)) static void add_neighbour(Matrix to, Matrix from) {
+  tl_each(i, to.shape[0], j, to.shape[1]) *tl_at(to, i, j) = *tl_at(from, i, j) + tl_view_load(from, (i, j - 1));
+}
+KERNEL(views_as_parameters) {
+  add_neighbour((Matrix){y, {rows, columns}, {columns, 1}}, (Matrix){x, {rows, columns}, {columns, f ? p : 1}});
+}
+GIVES(views_as_parameters, "y: 100 201 / 102 205", .rows = 2, .columns = 2);

@@ -239,3 +239,38 @@ KERNEL(tile_that_escapes) {
   tl_each(i, BLOCK) y[i] = values[i];
 }
 GIVES(tile_that_escapes, "y: -100 101", .length = 0);
+
+// expect: load: read from the memory that the tile copies
+KERNEL(stencil_on_a_padded_tile) {
+  tl_grid(down, tl_cdiv(rows, 4), across, tl_cdiv(columns, 32)) {
+    ELEMENT tile[6][34];
+    tl_index top = 4 * down, side = 32 * across;
+    tl_each(i, 6, j, 34)
+      tile[i][j] = tl_load(x + (top + i - 1) * columns + side + j - 1,
+                           top + i > 0 && top + i <= rows && side + j > 0 && side + j <= columns, 1);
+    tl_each(i, 4, j, 32)
+      tl_store(y + (top + i) * columns + side + j, tile[i][j + 1] + tile[i + 1][j] - tile[i + 2][j + 2],
+               top + i < rows && side + j < columns);
+  }
+}
+GIVES(stencil_on_a_padded_tile, "y: -101 100 / 100 202", .rows = 2, .columns = 2);
+
+// never: read from the memory
+KERNEL(stencil_back_into_its_source) {
+  ELEMENT tile[MAX_LENGTH + 1];
+  tl_each(i, length + 1) tile[i] = tl_load(x + i - 1, i > 0);
+  tl_each(i, length) x[i] = tile[i] + tile[i + 1];
+}
+GIVES(stencil_back_into_its_source, "x: 100 201 203", .length = 3);
+
+// expect: fused with another lane loop
+KERNEL(tile_of_a_few_planes) {
+  tl_grid(block, tl_cdiv(length, 64)) {
+    ELEMENT planes[3][64], total[64];
+    tl_index first = 64 * block;
+    tl_each(c, 3, i, 64) planes[c][i] = tl_load(x + c * length + first + i, first + i < length);
+    tl_each(i, 64) total[i] = planes[0][i] + planes[1][i] + planes[2][i];
+    tl_each(c, 2, i, 64) tl_store(y + c * length + first + i, total[i] - planes[c][i], first + i < length);
+  }
+}
+GIVES(tile_of_a_few_planes, "y: 206 208 / 204 206", .length = 2);

@@ -173,6 +173,163 @@ static void check_indices(void) {
   EXPECT(integers[3], 0);
 }
 
+KERNEL void one_of_two_tiles(float *out, const float *x, int takes_first) {
+  float first[64], second[64], *chosen = takes_first ? first : second;
+  tl_each(i, 64) first[i] = 1, second[i] = 2;
+  tl_each(i, 64) chosen[i] = x[i];
+  tl_each(i, 64) out[i] = first[i] + second[i];
+}
+
+KERNEL void table_in_each_row(float *out, const float *x, const int *kind, int m, int n) {
+  tl_each(i, m) {
+    float gains[3] = {2, 3, 5};
+    tl_each(j, n) out[i * n + j] = x[i * n + j] * gains[kind[i]];
+  }
+}
+
+KERNEL void fill_that_may_not_run(float *out, const int *x, int resets) {
+  float sums[16][16], factor[16][16];
+  tl_each(i, 16, j, 16) sums[i][j] = factor[i][j] = (float)x[i * 16 + j];
+  for (int reset = 0; reset < resets; reset++)
+    tl_each(i, 16, j, 16) sums[i][j] = 0;
+  tl_dot(sums, factor, factor);
+  tl_each(i, 16, j, 16) out[i * 16 + j] = sums[i][j];
+}
+
+KERNEL void overwritten_under_a_flag(float *out, const float *x, int flag) {
+  float tile[64];
+  tl_each(i, 64) tile[i] = 7;
+  if (flag)
+    tl_each(k, 1, i, 64) tile[i] = x[i] * 2;
+  tl_each(i, 64) out[i] = tile[63 - i];
+}
+
+KERNEL void flexible_table(float *out, const int *index, int n) {
+  static const struct {
+    int count;
+    float values[];
+  } table = {4, {10, 20, 30, 40}};
+  tl_each(i, n) out[i] = table.values[index[i]];
+}
+
+KERNEL void more_rows_than_pointers(float *out, const float *x, const int *index, int m, int n) {
+  const float *pointers[8][8];
+  tl_each(i, m) {
+    const float *row = x + index[i] * 8;
+    tl_each(j, i < 8 ? n : 0) pointers[i][j] = row + j;
+  }
+  tl_each(i, 8, j, n) out[i * 8 + j] = *pointers[i][j];
+}
+
+KERNEL void square_in_place(float *out, const float *x) {
+  float factor[16][16];
+  tl_each(i, 16, j, 16) factor[i][j] = x[i * 16 + j];
+  float sums[16][16] = {0};
+  tl_dot(sums, factor, factor);
+  tl_each(i, 16, j, 16) out[i * 16 + j] = sums[i][j];
+}
+
+static void check_objects(void) {
+  static int zeros[1 << 22];
+  one_of_two_tiles(results, reals, 1);
+  EXPECT(results[9], 12);
+  table_in_each_row(results, reals, ones, 16, 20);
+  EXPECT(results[70], 213);
+  fill_that_may_not_run(results, ones, 0);
+  EXPECT(results[70], 17);
+  overwritten_under_a_flag(results, reals, 0);
+  EXPECT(results[5], 7);
+  flexible_table(results, ones, 64);
+  EXPECT(results[5], 20);
+  more_rows_than_pointers(results, reals, zeros, 1 << 22, 8);
+  EXPECT(results[13], 6);
+  for (int at = 0; at < 256; at++) results[at] = 1;
+  square_in_place(results, results);
+  EXPECT(results[255], 16);
+}
+
+KERNEL void running_scores(float *out, const float *x, int m, int keys, int n) {
+  tl_each(i, m) {
+    float running[65];
+    running[0] = 0;
+    tl_each(k, keys) {
+      float sum = 0;
+      tl_each(j, n) tl_reduce_add(sum, x[i * n + j] * x[k * n + j]);
+      running[k + 1] = running[k] + sum;
+    }
+    out[i] = running[keys];
+  }
+}
+
+KERNEL int sum_undone_in_a_loop(const int *x, const int *undo, int m, int n, int checks) {
+  int total = 0;
+  for (int row = 0; row < m; row++) {
+    int sum = total;
+    tl_each(j, n) sum += x[row * 40 + j];
+    for (int k = 0; k < checks; k++)
+      if (undo[k]) sum = total;
+    total = sum;
+  }
+  return total;
+}
+
+KERNEL void rows_that_wrap(float *out, const float *x, const int *firsts, int m, int n, int rounds) {
+  for (int round = 0; round < rounds; round++) {
+    unsigned first = firsts[round];
+    tl_each(i, m, j, n) out[i * n + j] = tl_load(x + i * n + j, (int)(first + i) < (int)(first + i + 5));
+  }
+}
+
+KERNEL void shift_past_a_bit_mask(float *x, int mask) {
+  float tile[64];
+  tl_each(i, 64) tile[i] = x[i & mask];
+  tl_each(i, 64) x[(tl_index)mask + 2 + i] = tile[i] * 2;
+}
+
+KERNEL void operand_with_overlapping_rows(float *out, const float *x) {
+  float left[17 * 16], right[16][16], sums[16][16] = {0};
+  tl_each(i, 16, j, 16) right[i][j] = (float)(i == j);
+  tl_each(j, 20, i, 16) left[i * 16 + j] = x[i * 30 + j];
+  tl_dot(sums, *(float(*)[16][16])left, right);
+  tl_each(i, 16, j, 16) out[i * 16 + j] = sums[i][j];
+}
+
+KERNEL void row_state_across_blocks(float *out, float *state, const float *x, int blocks, int m) {
+  for (int block = 0; block < blocks; block++)
+    tl_each(i, m) {
+      float before = state[i];
+      tl_each(j, 16) {
+        out[i * 64 + block * 16 + j] = x[i * 64 + block * 16 + j] - before;
+        tl_reduce_max(state[i], x[i * 64 + block * 16 + j]);
+      }
+    }
+}
+
+KERNEL void tile_read_backwards(float *out, const float *x, int flag) {
+  float tile[48];
+  tl_each(i, 48) tile[i] = x[0];
+  if (flag)
+    tl_each(i, 48) tile[i] = x[i] + 3;
+  tl_each(i, 48) out[i] = tile[47 - i];
+}
+
+static void check_rows(void) {
+  running_scores(results, reals, 4, 12, 2);
+  EXPECT(results[0], 12 * 12 + 2 * 12 * 13);
+  EXPECT(sum_undone_in_a_loop(ones, counting, 8, 40, 3), 0);
+  rows_that_wrap(results, reals, (const int[]){INT32_MAX - 10}, 16, 20, 1);
+  EXPECT(results[8 * 20] + results[12 * 20], 241);
+  for (int at = 0; at < 70; at++) results[at] = 1;
+  shift_past_a_bit_mask(results, -1);
+  EXPECT(results[64], 2);
+  operand_with_overlapping_rows(results, reals);
+  EXPECT(results[17], 18);
+  row_state_across_blocks(results, (float[4]){0}, reals, 4, 4);
+  EXPECT(results[40], 9);
+  tile_read_backwards(results, reals, 1);
+  for (int at = 0; at < 48; at++) EXPECT(results[at], 51 - at);
+}
+
 static void check_empty_ranges(void) {
   int out[128] = {0}, sums[16] = {0};
   periods_from(out, counting, (const int64_t[]){3, INT64_MAX}, 2, 64);
@@ -187,6 +344,8 @@ int main(void) {
   for (int at = 0; at < 400; at++) ones[at] = 1;
   check_tiles();
   check_indices();
+  check_objects();
+  check_rows();
   check_empty_ranges();
   EXPECT(sum_kept_rows(ones, (const int[]){1, 0, 1, 0}, 4, 50), 100);
   EXPECT(rounds_to_reach(ones, 50, 120), 3);
