@@ -68,6 +68,9 @@ static void optimise_versions(const Pipeline *pipeline) {
     optimise(pipeline);
   }
   if (!has_unit_strides && !keeps_sources) return;
+  FOR_EACH(site, region->sites)
+    if (has_unit_strides && site->kind == SITE_LOOP && site->remark && !site->is_declined)
+      site->remark = arena_format("%s, strides of 1 tested at run time", site->remark);
   choose_version(&usual, is_usual, *region);
   *region = usual;
 }

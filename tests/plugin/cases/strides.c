@@ -154,7 +154,7 @@ KERNEL_OF(every_sixth_double, double, double) {
 
 typedef tl_view(ELEMENT, 2) Matrix;
 
-// expect: load: contiguous, mask: none
+// expect: strides of 1 tested at run time
 __attribute__((noipa)) static void add_neighbour(Matrix to, Matrix from) {
   tl_each(i, to.shape[0], j, to.shape[1]) *tl_at(to, i, j) = *tl_at(from, i, j) + tl_view_load(from, (i, j - 1));
 }
