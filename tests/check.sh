@@ -49,3 +49,11 @@ refuses() {
 lacks() {
   [ -f "$2" ] && ! grep -E -e "$1" "$2"
 }
+
+# can_run NAME NEED...: this machine has each program or CPU flag. If not, the test NAME is reported as skipped.
+can_run() {
+  local need
+  for need in "${@:2}"; do
+    command -v "$need" >/dev/null || grep -qw -- "$need" /proc/cpuinfo || { echo "ok $1 # SKIP no $need" && return 1; }
+  done
+}

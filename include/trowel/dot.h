@@ -92,9 +92,9 @@ TROWEL_OUT_OF_LINE void trowel_dot_int8(tl_index rows, tl_index columns, tl_inde
                 "tl_dot multiplies float into float, double into double, or int8_t into int32_t");           \
   TROWEL_VERIFY(TROWEL_DOT_LENGTHS(TROWEL_MAY_MATCH, acc, a, b),                                             \
                 "tl_dot needs the shapes acc[M][N], a[M][K] and b[K][N]");                                   \
-  const bool tl_dot_shapes_agree = TROWEL_DOT_LENGTHS(TROWEL_MATCH, acc, a, b);                              \
-  assert(tl_dot_shapes_agree);                                                                               \
-  if (tl_dot_shapes_agree) TROWEL_DOT_FOR(acc)                                                               \
+  const bool trowel_agrees = TROWEL_DOT_LENGTHS(TROWEL_MATCH, acc, a, b);                                    \
+  assert(trowel_agrees && "tl_dot needs the shapes acc[M][N], a[M][K] and b[K][N]");                         \
+  if (trowel_agrees) TROWEL_DOT_FOR(acc)                                                                     \
   (TROWEL_LENGTH(acc), TROWEL_LENGTH((acc)[0]), TROWEL_LENGTH(b), (acc)[0], TROWEL_LENGTH((acc)[0]), (a)[0], \
    TROWEL_LENGTH((a)[0]), (b)[0], TROWEL_LENGTH((b)[0]), false)
 

@@ -23,9 +23,10 @@
 #define TROWEL_EACH_LINE(t, ...) TROWEL_EACH_BEFORE(t, TROWEL_EACH_AFTER(t, __VA_ARGS__))
 #define TROWEL_EACH_AROUND(t, ...) TROWEL_EACH_BEFORE(t, TROWEL_EACH_ALONG(t, TROWEL_EACH_AFTER(t, __VA_ARGS__)))
 
-/* The macro for a reduction's arguments: `whole` for a tile, or `along` for a result, a tile and an axis. */
-#define TROWEL_BY_FORM(whole, along, ...) \
-  TROWEL_EITHER(1, whole, 3, along, "tl_sum(tile) or tl_sum(out, tile, axis), and so for its kin", __VA_ARGS__)
+/* The macro for a reduction's arguments: `whole` for a tile, or `along` for a result, a tile and an axis.
+   Any other count is an error whose message ends in `advice`. */
+#define TROWEL_BY_FORM(whole, along, operation, advice, ...) \
+  TROWEL_EITHER(1, whole, 3, along, operation "(tile) or " operation "(out, tile, axis)" advice, __VA_ARGS__)
 
 /* Declares trowel_out, trowel_in and trowel_axis, for an operation with one result for each line. */
 #define TROWEL_OPEN_REDUCTION(out, in, axis, operation)                 \

@@ -12,16 +12,15 @@
 
 /* tl_sum(tile) yields the sum of all elements: an int for narrower integers, and a float for small floats.
    tl_sum(out, tile, axis) sums along one axis in the type of `out`, which lacks that axis or keeps it with extent 1. */
-#define tl_sum(...) TROWEL_REDUCTION(__VA_ARGS__)(TROWEL_NAME, tl_reduce_add, TROWEL_NONE, "tl_sum", __VA_ARGS__)
-#define tl_product(...) TROWEL_REDUCTION(__VA_ARGS__)(TROWEL_NAME, tl_reduce_mul, TROWEL_ONE, "tl_product", __VA_ARGS__)
-#define tl_max(...) TROWEL_REDUCTION(__VA_ARGS__)(TROWEL_NAME, tl_reduce_max, TROWEL_LOWEST, "tl_max", __VA_ARGS__)
-#define tl_min(...) TROWEL_REDUCTION(__VA_ARGS__)(TROWEL_NAME, tl_reduce_min, TROWEL_HIGHEST, "tl_min", __VA_ARGS__)
-#define tl_and_sum(...) \
-  TROWEL_REDUCTION(__VA_ARGS__)(TROWEL_NAME, tl_reduce_and, TROWEL_ALL_BITS, "tl_and_sum", __VA_ARGS__)
-#define tl_or_sum(...) \
-  TROWEL_REDUCTION(__VA_ARGS__)(TROWEL_NAME, tl_reduce_or, TROWEL_NO_BITS, "tl_or_sum", __VA_ARGS__)
-#define tl_xor_sum(...) \
-  TROWEL_REDUCTION(__VA_ARGS__)(TROWEL_NAME, tl_reduce_xor, TROWEL_NO_BITS, "tl_xor_sum", __VA_ARGS__)
+#define tl_sum(...) TROWEL_REDUCTION(tl_reduce_add, TROWEL_NONE, "tl_sum", "", __VA_ARGS__)
+#define tl_product(...) TROWEL_REDUCTION(tl_reduce_mul, TROWEL_ONE, "tl_product", "", __VA_ARGS__)
+#define tl_max(...) \
+  TROWEL_REDUCTION(tl_reduce_max, TROWEL_LOWEST, "tl_max", "; for two values, use tl_maximum", __VA_ARGS__)
+#define tl_min(...) \
+  TROWEL_REDUCTION(tl_reduce_min, TROWEL_HIGHEST, "tl_min", "; for two values, use tl_minimum", __VA_ARGS__)
+#define tl_and_sum(...) TROWEL_REDUCTION(tl_reduce_and, TROWEL_ALL_BITS, "tl_and_sum", "", __VA_ARGS__)
+#define tl_or_sum(...) TROWEL_REDUCTION(tl_reduce_or, TROWEL_NO_BITS, "tl_or_sum", "", __VA_ARGS__)
+#define tl_xor_sum(...) TROWEL_REDUCTION(tl_reduce_xor, TROWEL_NO_BITS, "tl_xor_sum", "", __VA_ARGS__)
 
 /* The identities. */
 #define TROWEL_NONE(type) (type)0
@@ -34,7 +33,9 @@
     (type)(value);                                                                                \
   })
 
-#define TROWEL_REDUCTION(...) TROWEL_BY_FORM(TROWEL_REDUCE_WHOLE, TROWEL_REDUCE_AXIS, __VA_ARGS__)
+#define TROWEL_REDUCTION(fold, identity, operation, advice, ...)                          \
+  TROWEL_BY_FORM(TROWEL_REDUCE_WHOLE, TROWEL_REDUCE_AXIS, operation, advice, __VA_ARGS__) \
+  (TROWEL_NAME, fold, identity, operation, __VA_ARGS__)
 
 #define TROWEL_DECLARE_SUM(operation)            \
   typedef TROWEL_ELEMENT(trowel_out) trowel_sum; \

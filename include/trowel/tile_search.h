@@ -12,12 +12,12 @@
 
 /* tl_argmax(tile) yields that index in row-major order. tl_argmax(out, tile, axis) finds it along one axis, in an `out`
    that lacks that axis or keeps it with extent 1. */
-#define tl_argmax(...) \
-  TROWEL_SEARCH(__VA_ARGS__)(TROWEL_NAME, tl_reduce_argmax, >, TROWEL_LOWEST, "tl_argmax", __VA_ARGS__)
-#define tl_argmin(...) \
-  TROWEL_SEARCH(__VA_ARGS__)(TROWEL_NAME, tl_reduce_argmin, <, TROWEL_HIGHEST, "tl_argmin", __VA_ARGS__)
+#define tl_argmax(...) TROWEL_SEARCH(tl_reduce_argmax, >, TROWEL_LOWEST, "tl_argmax", __VA_ARGS__)
+#define tl_argmin(...) TROWEL_SEARCH(tl_reduce_argmin, <, TROWEL_HIGHEST, "tl_argmin", __VA_ARGS__)
 
-#define TROWEL_SEARCH(...) TROWEL_BY_FORM(TROWEL_SEARCH_WHOLE, TROWEL_SEARCH_AXIS, __VA_ARGS__)
+#define TROWEL_SEARCH(fold, beats, identity, operation, ...)                          \
+  TROWEL_BY_FORM(TROWEL_SEARCH_WHOLE, TROWEL_SEARCH_AXIS, operation, "", __VA_ARGS__) \
+  (TROWEL_NAME, fold, beats, identity, operation, __VA_ARGS__)
 
 /* `found` becomes the index of the extreme among `count` elements, which are spelled with trowel_along. */
 #define TROWEL_FIND(fold, best, found, count, element) \
