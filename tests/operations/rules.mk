@@ -1,4 +1,4 @@
-TEST_PROGRAMS += tests/operations/run tests/operations/misuse tests/operations/folds
+TEST_PROGRAMS += tests/operations/run tests/operations/misuse tests/operations/folds tests/operations/vectorised
 TEST_PACKAGES += libdlpack-dev
 
 # Rounds every float to every small format, in hardware where there is some and then in software.

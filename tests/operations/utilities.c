@@ -39,6 +39,10 @@ static void distributions(void) {
   EXPECT(tl_uint_to_uniform_float(0x7fffffff) < 1 && tl_uint_to_uniform_float(UINT32_MAX) == 0);
   EXPECT(fabs(tl_sum(uniform) / N - 0.5) < 0.01 && fabs(tl_sum(normal) / N) < 0.03);
   EXPECT(fabs(squares / N - 2) < 0.06 && fabs(product / N) < 0.03);
+
+  float first = expf(-2), second = 0.25F; /* A radius of 2, and a quarter turn. */
+  tl_pair_uniform_to_normal(&first, &second);
+  EXPECT(fabs(first) < 1e-6 && fabs(second - 2) < 1e-6);
 }
 
 static void hints(void) {

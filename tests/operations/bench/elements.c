@@ -23,10 +23,14 @@ BOTH(mulhi, d->out.words[i][j] = tl_mulhi(d->words[i][j], 0x9e3779b9U))
 BOTH(rand, OUT[i][j] = tl_rand(7, i *C + j))
 BOTH(volatile_load, OUT[i][j] = tl_load_volatile(&d->x[i][j]))
 
-TROWEL(maximum) {
-  tl_each(i, R, j, C) OUT[i][j] = tl_maximum(d->x[i][j], d->y[i][j]);
-}
-PLAIN(maximum) { EVERY OUT[i][j] = fmaxf(d->x[i][j], d->y[i][j]); }
+#define EXTREME(name, function)                                        \
+  TROWEL(name) {                                                       \
+    tl_each(i, R, j, C) OUT[i][j] = tl_##name(d->x[i][j], d->y[i][j]); \
+  }                                                                    \
+  PLAIN(name) { EVERY OUT[i][j] = function(d->x[i][j], d->y[i][j]); }
+
+EXTREME(maximum, fmaxf)
+EXTREME(minimum, fminf)
 
 TROWEL(lane_range) { FOR(i, R) tl_each_range(j, i, d->width) OUT[i][j] = 2 * d->x[i][j]; }
 PLAIN(lane_range) { FOR(i, R) for (tl_index j = i; j < d->width; j++) OUT[i][j] = 2 * d->x[i][j]; }
@@ -50,6 +54,8 @@ PLAIN(randn) {
   PLAIN(atomic_##name) { EVERY builtin(BIN, d->octal[i][j], __ATOMIC_ACQ_REL); }
 
 ATOMIC(add, __atomic_fetch_add)
+ATOMIC(and, __atomic_fetch_and)
+ATOMIC(or, __atomic_fetch_or)
 ATOMIC(xor, __atomic_fetch_xor)
 ATOMIC(xchg, __atomic_exchange_n)
 
@@ -60,11 +66,16 @@ PLAIN(atomic_cas) {
   EVERY __atomic_compare_exchange_n(BIN, &(int){0}, d->octal[i][j], false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
 }
 
-TROWEL(atomic_max) {
-  tl_each(i, R, j, C) tl_atomic_max(BIN, d->index[i][j]);
-}
-PLAIN(atomic_max) {
-  EVERY for (int old = __atomic_load_n(BIN, __ATOMIC_ACQUIRE); d->index[i][j] > old;) {
-    if (__atomic_compare_exchange_n(BIN, &old, d->index[i][j], false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)) break;
+/* The bins start at zero, so the operands take the sign that can beat that. */
+#define ATOMIC_EXTREME(name, beats, sign)                                                                         \
+  TROWEL(atomic_##name) {                                                                                         \
+    tl_each(i, R, j, C) tl_atomic_##name(BIN, (sign)*d->index[i][j]);                                             \
+  }                                                                                                               \
+  PLAIN(atomic_##name) {                                                                                          \
+    EVERY for (int old = __atomic_load_n(BIN, __ATOMIC_ACQUIRE), term = (sign)*d->index[i][j]; term beats old;) { \
+      if (__atomic_compare_exchange_n(BIN, &old, term, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)) break;         \
+    }                                                                                                             \
   }
-}
+
+ATOMIC_EXTREME(max, >, 1)
+ATOMIC_EXTREME(min, <, -1)
