@@ -38,6 +38,7 @@ typedef struct {
   const Map *loaded; /* the base pointers that the region loads from */
   Node *are_apart;   /* null, or a test from outside the loops that settles overlap between different pointers */
   Node *longest;     /* the lane loop's end before it was cut into runs */
+  bool is_grouped;   /* several rows run side by side */
 } Surroundings;
 
 Surroundings inside_of(const Loop *loop, const Surroundings *surroundings);
@@ -59,6 +60,9 @@ enum { CACHE_LINE = 64 };
 
 /* Output of a nest that moves this much has left the last-level cache before anyone reads it. */
 enum { UNCACHED_BYTES = 16 << 20 };
+
+/* How far ahead of such a nest its loads are fetched. */
+enum { STREAM_AHEAD_BYTES = 4096 };
 
 /* traffic.c: whether the lane loop and those around it move more than so many bytes. Known before them all. */
 Node *moves_more_than(int64_t bytes, const Loop *lanes, Node *longest, const Surroundings *surroundings);

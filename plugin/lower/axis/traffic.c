@@ -16,8 +16,8 @@ static Node *bytes_moved_by(const Statement *access, const Loop *lanes, Node *lo
 Node *moves_more_than(int64_t bytes, const Loop *lanes, Node *longest, const Surroundings *surroundings) {
   Map bases = {0};
   Node *total = index_constant(0);
-  FOR_EACH(access, lanes->body) {
-    if (!is_access(access) || map_get(&bases, base_of(access->address))) continue;
+  FOR_EACH(access, all_accesses(lanes->body)) {
+    if (map_get(&bases, base_of(access->address))) continue;
     map_put(&bases, base_of(access->address), access);
     total = add(total, bytes_moved_by(access, lanes, longest, surroundings));
   }

@@ -5,6 +5,7 @@
 #include "analysis/pointer.h"
 #include "analysis/reorder.h"
 #include "ir/attempt.h"
+#include "ir/logic.h"
 #include "ir/target.h"
 #include "lower/region/passes.h"
 #include "lower/nest/reshape.h"
@@ -135,6 +136,15 @@ static bool is_triangular(const Loop *outer, const Loop *inner) {
   return is_divergent(varying, inner);
 }
 
+/* A mask that moves with both axes leaves an interior only along the longer one. */
+static Node *has_interior_across(const Loop *outer, const Loop *inner) {
+  FOR_EACH(access, all_accesses(inner->body))
+    FOR_EACH(literal, conjuncts(access->guard))
+      if (depends(scope_of_variable(outer->counter), literal) && depends(scope_of_variable(inner->counter), literal))
+        return at_most(times(difference(inner->end, inner->begin), 4), difference(outer->end, outer->begin));
+  return truth(true);
+}
+
 /* Any loop, a grid too, may be the vector's axis if its iterations are many and independent, and that is cheaper than
    folding each one's reduction. Under threads the choice would depend on their shares, and so would the sums. */
 static void across_reductions(const Statement *statement, const Surroundings *surroundings, Block *out) {
@@ -148,6 +158,8 @@ static void across_reductions(const Statement *statement, const Surroundings *su
       cost_along(loop, inner->loop->body, NULL) >= cost_along(inner->loop, inner->loop->body, loop))
     does_not_apply();
   Node *has_many = at_most(index_constant(target.vector_bytes), difference(loop->end, loop->begin));
+  if (!depends(scope_of(loop), inner->loop->end) && !depends(scope_of(loop), inner->loop->begin))
+    has_many = both(has_many, has_interior_across(loop, inner->loop));
   Node *is_independent = is_false(has_many) ? NULL : is_nest_independent(statement);
   if (!is_independent) does_not_apply();
   Node *condition = as_one_test(both(has_many, is_independent));

@@ -23,6 +23,9 @@ typedef struct {
 Grouping choose_grouping(const Loop *rows, const Surroundings *surroundings);
 bool has_nested_passes(const Loop *rows);
 
+/* next_group.c: adds prefetches to `groups`, which takes so many of `rows` side by side. */
+void prefetch_next_group(const Loop *rows, Loop *groups, int factor, const Surroundings *surroundings);
+
 /* inner_rows.c: the loop over those of its rows that no border reaches, simplified; and when that is right. */
 Lowering inner_rows(const Statement *statement);
 

@@ -105,7 +105,10 @@ static const Statement *emit_groups(const Statement *statement, Grouping groupin
   FOR_EACH(pass, all_statements(jammed->loop->body))
     if (pass->loop && (grouping.is_short || (target.is_threaded && folds_terms(pass))))
       pass->loop->is_short = truth(true);
-  emit_around_lowered_body(jammed, surroundings, &lowered);
+  prefetch_next_group(loop, jammed->loop, grouping.factor, surroundings);
+  Surroundings side_by_side = *surroundings;
+  side_by_side.is_grouped = true;
+  emit_around_lowered_body(jammed, &side_by_side, &lowered);
   emit_all(out, lowered, condition);
   *grouped = (Interval){loop->begin, choose(condition, end, loop->begin)};
   return jammed;

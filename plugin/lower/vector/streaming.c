@@ -3,8 +3,6 @@
 #include "ir/logic.h"
 #include "ir/target.h"
 
-enum { STREAM_AHEAD_BYTES = 8192 };
-
 static bool rises_densely(const Statement *access, Walk walk) {
   return walk.pattern == CONTIGUOUS || (is_interleaved(access, walk) && walk.stride->value > 0);
 }
@@ -18,35 +16,62 @@ static bool may_stream(const Plan *plan, const Statement *store, Node *facts, co
   return plan->wide * walk.stride->value >= CACHE_LINE && is_true(condition_given(store->guard, facts));
 }
 
-Streaming plan_streaming(const Plan *plan, Node *facts, const Surroundings *surroundings) {
-  Streaming streaming = {.applies = truth(false), .lanes = plan->narrow};
-  if (!target.has_streaming_stores || !plan->is_light || target.favours_size || is_always_short(plan->loop) ||
-      has_loop(plan->loop->body) || folds_floats(plan))
-    return streaming;
+static void plan_stores(const Plan *plan, Node *facts, const Surroundings *surroundings, Streaming *streaming) {
+  if (!target.has_streaming_stores || !plan->is_light || folds_floats(plan)) return;
   FOR_EACH(store, plan->loop->body) {
     if (store->kind != STORE || !may_stream(plan, store, facts, surroundings)) continue;
-    map_put(&streaming.stores, store, store);
-    while (streaming.lanes * plan_walk(plan, store).stride->value < CACHE_LINE) streaming.lanes *= 2;
+    map_put(&streaming->stores, store, store);
+    while (streaming->lanes * plan_walk(plan, store).stride->value < CACHE_LINE) streaming->lanes *= 2;
   }
-  if (streaming.stores.count == 0) return streaming;
-  streaming.applies = moves_more_than(UNCACHED_BYTES, plan->loop, surroundings->longest, surroundings);
+}
+
+/* The condition that the nest soon reads what lies past the row too: the row is long, or the next one follows it. */
+static Node *runs_on(const Statement *load, Node *stride, const Surroundings *surroundings) {
+  if (!surroundings->loops.count) return truth(true);
+  const Loop *rows = surroundings->loops.items[0];
+  Node *row = multiply(surroundings->longest, stride), *is_long = less(index_constant(4 * STREAM_AHEAD_BYTES), row);
+  Walk down = walk_of(load, rows->counter, scope_of_variable(rows->counter));
+  if (down.pattern == UNIFORM) return truth(false);
+  if (row->newest >= surroundings->first_id) return is_long;
+  return down.stride ? either(is_long, both(at_most(row, down.stride), at_most(down.stride, times(row, 2)))) : is_long;
+}
+
+static void plan_loads(const Plan *plan, const Surroundings *surroundings, Streaming *streaming) {
+  Map seen = {0};
+  Node *all_run_on = truth(true);
+  FOR_EACH(load, plan->loop->body) {
+    Walk walk = load->kind == LOAD ? plan_walk(plan, load) : (Walk){GATHERED};
+    if (!rises_densely(load, walk) || depends(plan->scope, walk.origin) || tile_of(load->address)) continue;
+    Node *stream = form_node(&(Form){form_of(to_index(load->address))->terms});
+    Node *goes_on = runs_on(load, walk.stride, surroundings);
+    if (map_get(&seen, stream) || (is_false(goes_on) && !streaming->stores.count)) continue;
+    map_put(&seen, stream, load);
+    PUSH(streaming->loads, load);
+    all_run_on = both(all_run_on, goes_on);
+  }
+  FOR_EACH(hint, plan->loop->body)
+    if (hint->kind == PREFETCH) return;
+  if (streaming->loads.count && !streaming->stores.count && !surroundings->is_grouped)
+    streaming->prefetches = all_run_on;
+}
+
+Streaming plan_streaming(const Plan *plan, Node *facts, const Surroundings *surroundings) {
+  Streaming streaming = {.applies = truth(false), .prefetches = truth(false), .lanes = plan->narrow};
+  if (target.favours_size || is_always_short(plan->loop) || has_loop(plan->loop->body)) return streaming;
+  plan_stores(plan, facts, surroundings, &streaming);
+  plan_loads(plan, surroundings, &streaming);
+  Node *is_far = moves_more_than(UNCACHED_BYTES, plan->loop, surroundings->longest, surroundings);
+  streaming.prefetches = as_one_test(both(is_far, streaming.prefetches));
+  if (streaming.stores.count) streaming.applies = is_far;
   *surroundings->streams = either(*surroundings->streams, streaming.applies);
   return streaming;
 }
 
-static void prefetch_loads(Step *step) {
-  const Plan *plan = step->plan;
-  Map streams_seen = {0};
-  FOR_EACH(load, plan->loop->body) {
-    Walk walk = load->kind == LOAD ? plan_walk(plan, load) : (Walk){GATHERED};
-    if (!rises_densely(load, walk) || depends(plan->scope, walk.origin)) continue;
-    Node *stream = form_node(&(Form){form_of(to_index(load->address))->terms});
-    if (tile_of(load->address) || map_get(&streams_seen, stream)) continue;
-    map_put(&streams_seen, stream, load);
-    Statement hint = {PREFETCH, .is_streaming = true, .guard = truth(true),
-                      .address = displace(load->address, index_constant(STREAM_AHEAD_BYTES)), .value = walk.stride};
-    widen_prefetch(step, &hint);
-  }
+void prefetch_streams(const Streaming *streaming, Step *step, Node *guard) {
+  FOR_EACH(load, is_false(guard) ? (Block){0} : streaming->loads)
+    widen_prefetch(step, &(Statement){PREFETCH, .guard = guard,
+                                      .address = displace(load->address, index_constant(STREAM_AHEAD_BYTES)),
+                                      .value = plan_walk(step->plan, load).stride});
 }
 
 void prepare_streaming(const Streaming *streaming, Step *step, Node *begin) {
@@ -60,5 +85,5 @@ void prepare_streaming(const Streaming *streaming, Step *step, Node *begin) {
   }
   step->streamed = &streaming->stores;
   step->streams = as_one_test(streams);
-  prefetch_loads(step);
+  prefetch_streams(streaming, step, truth(true));
 }

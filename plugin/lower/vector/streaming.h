@@ -1,4 +1,4 @@
-/* Stores that bypass the cache, for a loop whose nest moves more data than the cache holds. */
+/* Stores that bypass the cache and loads that are fetched ahead, for a nest that moves more than the cache holds. */
 #ifndef TROWEL_LOWER_VECTOR_STREAMING_H
 #define TROWEL_LOWER_VECTOR_STREAMING_H
 
@@ -6,13 +6,16 @@
 
 typedef struct {
   Map stores;
-  Node *applies; /* the run-time test of the nest's size */
-  int lanes;     /* enough for each of the stores to fill a cache line */
+  Block loads;      /* one of each stream */
+  Node *applies;    /* the run-time test for a phase that streams its stores */
+  Node *prefetches; /* the one for fetching ahead in the usual phases, where no store streams */
+  int lanes;        /* enough for each of the stores to fill a cache line */
 } Streaming;
 
 /* `facts` hold wherever the stores would stream. */
 Streaming plan_streaming(const Plan *plan, Node *facts, const Surroundings *surroundings);
 /* Makes `step` stream if the addresses at lane `begin` are aligned, and prefetches its loads. */
 void prepare_streaming(const Streaming *streaming, Step *step, Node *begin);
+void prefetch_streams(const Streaming *streaming, Step *step, Node *guard);
 
 #endif
