@@ -118,6 +118,7 @@ typedef struct {
   const Statement *earlier, *later;
   Walk earlier_walk, later_walk;
   int nearest; /* the least lane distance that matters: zero if scheduling swapped the two */
+  bool moves;  /* an origin differs between the trips of inner loops */
 } Pair;
 
 static void limit_lanes(Checker *checker, const Pair *pair, int64_t gap) {
@@ -183,12 +184,36 @@ static Node *rows_are_apart(Checker *checker, const Pair *pair, Node *gap) {
   return is_value(gap, 0) ? condition : both(condition, at_most(reach, unary(OP_ABS, row.slope)));
 }
 
+static bool bound_origins(Checker *checker, const Pair *pair, Interval *earlier, Interval *later) {
+  return find_bounds(checker->box, form_of(to_index(pair->earlier_walk.origin)), earlier) &&
+         find_bounds(checker->box, form_of(to_index(pair->later_walk.origin)), later);
+}
+
+/* Where scheduling swapped the pair, the condition that it does not meet within one lane. */
+static Node *may_swap(const Pair *pair, Node *gap) {
+  if (pair->nearest) return truth(true);
+  return either(at_most(gap, index_constant(-access_bytes(pair->later))),
+                at_most(index_constant(access_bytes(pair->earlier)), gap));
+}
+
+/* The condition that all that a lane reaches through the pair, in its inner loops too, lies within one stride. */
+static Node *stay_in_own_rows(Checker *checker, const Pair *pair, Node *gap) {
+  Interval a = {index_constant(0), index_constant(0)}, b = {gap, gap};
+  if (pair->moves && (!bound_origins(checker, pair, &a, &b) || (!pair->nearest && depends(checker->box->scope, gap))))
+    return truth(false);
+  Node *stride = unary(OP_ABS, pair->earlier_walk.stride);
+  Node *ahead = plus(difference(b.high, a.low), access_bytes(pair->later));
+  Node *behind = plus(difference(a.high, b.low), access_bytes(pair->earlier));
+  return both(may_swap(pair, gap), both(at_most(ahead, stride), at_most(behind, stride)));
+}
+
 /* The origins move with inner loops, so the distance is an interval. */
 static void check_moving_pair(Checker *checker, const Pair *pair, Node *gap) {
   Node *safe = rows_are_apart(checker, pair, gap);
+  if (llabs(pair->earlier_walk.stride->value) > access_bytes(pair->earlier))
+    safe = either(safe, stay_in_own_rows(checker, pair, gap));
   Interval a, b;
-  if (find_bounds(checker->box, form_of(to_index(pair->earlier_walk.origin)), &a) &&
-      find_bounds(checker->box, form_of(to_index(pair->later_walk.origin)), &b)) {
+  if (bound_origins(checker, pair, &a, &b)) {
     bool descends = pair->earlier_walk.stride->value < 0;
     Node *least = difference(b.low, a.high), *most = difference(b.high, a.low);
     Hazard near = hazard_of(checker, pair, descends ? least : most),
@@ -202,13 +227,10 @@ static void check_moving_pair(Checker *checker, const Pair *pair, Node *gap) {
 }
 
 static void check_runtime_stride(Checker *checker, const Pair *pair, Node *gap) {
-  int first = access_bytes(pair->earlier), second = access_bytes(pair->later);
-  /* Lanes do not meet if each one's two accesses lie within one stride. */
-  Node *reach = plus(unary(OP_ABS, gap), first > second ? first : second);
-  Node *in_place = pair->nearest ? at_most(reach, unary(OP_ABS, pair->earlier_walk.stride)) : truth(false);
-  demand(checker, is_constant(gap) && pair->nearest
-                      ? in_place
-                      : either(footprints_apart(checker, pair->earlier, pair->later), in_place));
+  Node *in_place = stay_in_own_rows(checker, pair, gap);
+  bool needs_footprints = !is_constant(gap) || is_false(in_place) || pair->moves;
+  demand(checker,
+         needs_footprints ? either(footprints_apart(checker, pair->earlier, pair->later), in_place) : in_place);
 }
 
 static void check_pair(Checker *checker, const Statement *earlier, const Statement *later, bool is_swapped) {
@@ -221,16 +243,14 @@ static void check_pair(Checker *checker, const Statement *earlier, const Stateme
     return;
   }
   Node *gap = distance(pair.earlier_walk.origin, pair.later_walk.origin);
-  bool moves =
+  pair.moves =
       depends(checker->box->scope, pair.earlier_walk.origin) || depends(checker->box->scope, pair.later_walk.origin);
   /* Outside inner loops, one origin that is loaded anew in each step still has one value in that step. */
-  if (!nest_of(checker, earlier).count && !nest_of(checker, later).count && is_constant(gap)) moves = false;
+  if (!nest_of(checker, earlier).count && !nest_of(checker, later).count && is_constant(gap)) pair.moves = false;
   bool is_small = is_constant(stride) && is_between(stride, -INT32_MAX, INT32_MAX);
-  if (!is_small && moves)
-    demand(checker, footprints_apart(checker, earlier, later));
-  else if (!is_small)
+  if (!is_small)
     check_runtime_stride(checker, &pair, gap);
-  else if (moves)
+  else if (pair.moves)
     check_moving_pair(checker, &pair, gap);
   else if (is_constant(gap))
     limit_lanes(checker, &pair, gap->value);

@@ -115,7 +115,7 @@ bool is_built_for(const plugin_gcc_version *running, const char *path) {
   return false;
 }
 
-plugin_info description = {"0.1.0",
+plugin_info description = {"0.2.0",
                            "Vectorises Trowel lane loops. Arguments: report (a remark for each lane loop and access), "
                            "strict (a lane loop that stays scalar is an error), dump (the IR after each step)."};
 

@@ -126,6 +126,9 @@ bool unfold_periods(const Statement *statement, Strategy *lower, const Surroundi
 
 bool has_short_period(const Loop *loop);
 
+/* along_rows.c: an inner loop in which each lane walks along a row of its own takes several elements a trip. */
+void stretch_along_rows(Lowering *lowering);
+
 /* short_indices.c: divides, masks and converts indices in 32 bits, behind a test that they fit. */
 void shorten_indices(Lowering *lowering);
 

@@ -13,6 +13,7 @@ static void lower_run(const Statement *statement, const Surroundings *surroundin
   linearise_addresses(&lowering);
   shorten_indices(&lowering);
   narrow_arithmetic(&lowering);
+  stretch_along_rows(&lowering);
   rewrite_current(&lowering, &(Rewriter){0});
 
   Plan *plan = plan_loop(lowering.current);

@@ -115,10 +115,11 @@ static bool has_narrow_interior(const Plan *plan) {
 static void emit_edge(Driver *driver, Node *begin, Node *end) {
   const Plan *plan = driver->plan;
   if (has_wide_edges(plan)) {
-    int lanes = plan->wide > 4 * plan->narrow ? plan->wide / 2 : plan->wide;
-    Node *wide_end = maximum(begin, plus(end, -plan->narrow));
-    emit_phase(driver, (Phase){lanes, begin, wide_end, end, false});
-    begin = round_down(begin, plus(wide_end, lanes - 1), lanes);
+    for (int lanes = plan->wide > 4 * plan->narrow ? plan->wide / 2 : plan->wide; lanes > plan->narrow; lanes /= 2) {
+      Node *wide_end = maximum(begin, plus(end, -lanes / 2));
+      emit_phase(driver, (Phase){lanes, begin, wide_end, end, false});
+      begin = round_down(begin, plus(wide_end, lanes - 1), lanes);
+    }
   }
   bool is_short = has_wide_edges(plan) ||
                   (is_true(driver->interior.facts) && (plan->wide == plan->narrow || has_narrow_interior(plan)));

@@ -1,4 +1,4 @@
-/* Groups whose lanes lie far apart. One load in each lane serves several neighbouring members. */
+/* Groups whose lanes lie far apart. One access in each lane serves several neighbouring members. */
 #include "lower/vector/records.h"
 
 enum { ROW_BYTES = 16 };
@@ -21,6 +21,19 @@ static void load_transposed(Step *step, Statement **members, int count, Guard gu
     for (int row = 0; row < count; row++) PUSH(by_member[row], rows.items[row]);
   }
   for (int row = 0; row < count; row++) set_loaded(step, members[row], by_member[row]);
+}
+
+/* The reverse. The lanes are stored in their order. */
+static void store_transposed(Step *step, Statement **members, int count, Guard guard) {
+  Type type = register_type(access_type(members[0]), step->lanes);
+  for (int first = 0; first < step->lanes; first += type.lanes) {
+    Nodes rows = {0};
+    for (int row = 0; row < count; row++) PUSH(rows, vector_of(step, members[row]->value).items[first / type.lanes]);
+    transpose_blocks(rows);
+    for (int lane = 0; lane < type.lanes; lane++)
+      emit_store(step->out, members[0]->site, guard.whole, safe_address(step, members[0], guard, first + lane),
+                 extract(rows.items[lane % count], lane - lane % count, count));
+  }
 }
 
 /* One integer from each lane, as its record. */
@@ -59,10 +72,10 @@ static void load_row_if_all_on(Step *step, Statement **members, int count) {
   }
 }
 
-/* How many members from `first` on one load can serve: a power of two. */
+/* How many members from `first` on one access can serve: a power of two. */
 static int row_length(Step *step, const Group *group, int first, bool needs_one_guard) {
   Statement **members = group->members.items + first;
-  int count = 1, most = members[0]->kind == LOAD ? ROW_BYTES / access_bytes(members[0]) : 1;
+  int count = 1, most = ROW_BYTES / access_bytes(members[0]);
   while (count < most && first + count < group->members.count &&
          (!needs_one_guard || have_one_guard(step, members[0], members[count])) &&
          slot_of(group, members[count]) == slot_of(group, members[0]) + count)
@@ -74,6 +87,11 @@ static int row_length(Step *step, const Group *group, int first, bool needs_one_
 static int widen_row(Step *step, const Group *group, int first) {
   Statement **members = group->members.items + first;
   int alike = row_length(step, group, first, true), adjacent = row_length(step, group, first, false);
+  if (members[0]->kind == STORE) {
+    bool fills_row = alike * access_bytes(members[0]) == ROW_BYTES;
+    fills_row ? store_transposed(step, members, alike, guard_of(step, members[0])) : widen_access(step, members[0]);
+    return fills_row ? alike : 1;
+  }
   if (alike > 1 && loads_lane_by_lane(step, members[0])) {
     load_row(step, members, alike, guard_of(step, members[0]));
     return alike;

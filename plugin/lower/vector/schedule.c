@@ -20,7 +20,8 @@ static bool can_share_group(const Plan *plan, const Loop *loop, const Statement 
 /* The most elements that one group may span. */
 static int group_span(const Statement *access, Walk walk) {
   if (is_interleaved(access, walk)) return (int)(llabs(walk.stride->value) / access_bytes(access));
-  return walk.pattern >= STRIDED && access->kind == LOAD && access_type(access).kind != KIND_POINTER ? MAX_GROUP : 0;
+  bool is_scatter = access->kind == STORE && walk.pattern == GATHERED;
+  return walk.pattern >= STRIDED && !is_scatter && access_type(access).kind != KIND_POINTER ? MAX_GROUP : 0;
 }
 
 /* Keeps the members by rising address. */

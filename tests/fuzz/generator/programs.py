@@ -10,6 +10,7 @@ from .filters import filter_program
 from .hazards import hazard_program
 from .idioms import idiom_program
 from .kernel import Kernel
+from .rows import rows_program
 from .scope import Axis, Builder, Scope, TooLarge
 from .statements import choose_axis, effect, lane_body, nest, plain_loop
 from .stencils import stencil_program
@@ -57,6 +58,8 @@ def kernel_body(scope: Scope) -> list[Node]:
         return stencil_program(scope)
     if dice.chance(0.07):
         return filter_program(scope)
+    if dice.chance(0.07):
+        return rows_program(scope)
     if dice.chance(0.22):
         return idiom_program(scope)
     if len(shape) <= 2 and max(shape) <= 128 and dice.chance(0.25):

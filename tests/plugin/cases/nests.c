@@ -90,3 +90,38 @@ KERNEL(prefetched) {
   }
 }
 GIVES(prefetched, "y: 100 101", .length = 2);
+
+// expect: load: transposed
+// expect: store: transposed
+KERNEL(filter_along_each_row) {
+  tl_each(i, rows) {
+    float state = 0;
+    for (int k = 0; k < columns; k++) y[i * columns + k] = state = 0.5f * state + x[i * columns + k];
+  }
+}
+GIVES(filter_along_each_row, "y: 100 151 177.5 191.75 199.875 / 105 158.5 186.25 201.125 209.5625", .rows = 2,
+      .columns = 5);
+
+// expect: store: transposed
+KERNEL(filter_backwards_in_place) {
+  tl_each(i, rows) {
+    float state = 0;
+    for (int k = columns - 1; k >= 0; k--) y[i * columns + k] = state = 0.5f * state + y[i * columns + k];
+  }
+}
+
+// expect: load: interleaved
+KERNEL(decimating_filter) {
+  tl_each(i, length) {
+    float sum = 0;
+    for (int k = 0; k < columns; k++) sum += x[4 * i + k];
+    y[i] = sum;
+  }
+}
+GIVES(decimating_filter, "y: 510 530", .length = 2, .columns = 5);
+
+// expect: store: transposed
+KERNEL(long_records_in_place) {
+  tl_each(i, length)
+    for (int field = 0; field < 4; field++) y[i * p + field] += x[i] * field;
+}
