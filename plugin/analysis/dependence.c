@@ -11,7 +11,7 @@
 #include "ir/target.h"
 
 /* Hazards on one distance that lie this close are tested as one. */
-enum { MERGED_BYTES = 256, MAX_ROW_SHIFT = 4 };
+enum { MERGED_BYTES = 256, NEIGHBOUR_BYTES = 16 };
 
 /* Their number grows with the square of the accesses, and GCC's time faster still. */
 enum { MAX_TESTS = 256 };
@@ -30,7 +30,7 @@ typedef struct {
   Box *box;
   Block accesses;
   Map nests; /* access -> the inner Loops around it, innermost first */
-  Map measuring, tests;
+  Map measuring, tests, covers;
   LIST(Hazard *) hazards;
   Node *trips;
   bool is_independent;
@@ -166,22 +166,40 @@ static Node *avoids(const Hazard *hazard) {
   return at_most(convert(SIZE_TYPE_64, plus(hazard->span, hazard->high - hazard->low - 1)), position);
 }
 
-/* Both accesses walk the same rows of an inner loop, a whole number of rows apart, and a step stays in its row. */
-static Node *rows_are_apart(Checker *checker, const Pair *pair, Node *gap) {
-  Loops loops = nest_of(checker, pair->earlier);
-  if (pair->nearest == 0 || loops.count == 0 || access_bytes(pair->earlier) != access_bytes(pair->later))
+static Node *moving_part(Checker *checker, Node *address) {
+  Form moving = {0};
+  FOR_EACH(term, form_of(to_index(address))->terms)
+    if (depends(checker->box->scope, term_node(term))) PUSH(moving.terms, term);
+  return form_node(&moving);
+}
+
+/* An invariant that divides the pair's distance, whichever trips of their inner loops the two are in; or null. */
+static Node *common_pitch(Checker *checker, const Pair *pair, Node *gap) {
+  Node *moving = moving_part(checker, pair->earlier_walk.origin);
+  const Form *source = form_of(is_value(moving, 0) ? gap : moving);
+  FOR_EACH(term, source->terms)
+    for (int at = 0; at < term->degree; at++) {
+      Linear row;
+      Node *atom = term->factors[at];
+      if (depends(checker->box->scope, atom) && as_linear(source, atom, scope_of_variable(atom), &row) &&
+          !depends(checker->box->scope, row.slope) && is_multiple_of(gap, row.slope) &&
+          is_multiple_of(moving, row.slope))
+        return row.slope;
+    }
+  return NULL;
+}
+
+/* The condition that the pair is whole rows apart and a step stays in its row, so that lanes keep to their columns. */
+static Node *stay_in_own_columns(Checker *checker, const Pair *pair, Node *gap) {
+  int bytes = access_bytes(pair->earlier);
+  if (pair->nearest == 0 || bytes != access_bytes(pair->later) || llabs(pair->earlier_walk.stride->value) < bytes)
     return truth(false);
-  if (llabs(pair->earlier_walk.stride->value) < access_bytes(pair->earlier)) return truth(false);
-  Linear row;
-  bool is_aligned = is_value(gap, 0);
-  if (loops.count == 1 &&
-      as_linear(form_of(to_index(pair->earlier_walk.origin)), loops.items[0]->counter, checker->box->scope, &row))
-    for (int shift = -MAX_ROW_SHIFT; shift <= MAX_ROW_SHIFT; shift++)
-      is_aligned |= is_value(difference(gap, times(row.slope, shift)), 0);
-  Node *reach = plus(step_span(checker, unary(OP_ABS, pair->earlier_walk.stride)), access_bytes(pair->earlier));
-  Node *condition = is_injective(checker->box, pair->earlier_walk.origin, reach, loops);
-  if (!condition || !is_aligned) return truth(false);
-  return is_value(gap, 0) ? condition : both(condition, at_most(reach, unary(OP_ABS, row.slope)));
+  Node *reach = plus(step_span(checker, unary(OP_ABS, pair->earlier_walk.stride)), bytes);
+  Loops loops = nest_of(checker, pair->earlier);
+  Node *are_distinct =
+      is_value(gap, 0) && loops.count ? is_injective(checker->box, pair->earlier_walk.origin, reach, loops) : NULL;
+  Node *pitch = are_distinct ? NULL : common_pitch(checker, pair, gap);
+  return are_distinct ?: pitch ? at_most(reach, unary(OP_ABS, pitch)) : truth(false);
 }
 
 static bool bound_origins(Checker *checker, const Pair *pair, Interval *earlier, Interval *later) {
@@ -190,28 +208,56 @@ static bool bound_origins(Checker *checker, const Pair *pair, Interval *earlier,
 }
 
 /* Where scheduling swapped the pair, the condition that it does not meet within one lane. */
-static Node *may_swap(const Pair *pair, Node *gap) {
+static Node *may_swap(Checker *checker, const Pair *pair, Node *gap) {
   if (pair->nearest) return truth(true);
+  if (pair->moves && depends(checker->box->scope, gap)) return truth(false);
   return either(at_most(gap, index_constant(-access_bytes(pair->later))),
                 at_most(index_constant(access_bytes(pair->earlier)), gap));
+}
+
+/* One load that covers an access in an inner loop and its near neighbours, so that they all share their tests. */
+static const Statement *with_neighbours(Checker *checker, const Statement *access) {
+  const Statement *known = map_get(&checker->covers, access);
+  if (known) return known;
+  int64_t low = 0, high = access_bytes(access);
+  spend(checker->accesses.count);
+  FOR_EACH(other, checker->accesses) {
+    if (base_of(other->address) != base_of(access->address) || !share_inner_loop(checker, access, other)) continue;
+    Node *gap = distance(access->address, other->address);
+    if (!is_constant(gap) || !is_between(gap, -NEIGHBOUR_BYTES, NEIGHBOUR_BYTES)) continue;
+    if (gap->value < low) low = gap->value;
+    if (gap->value + access_bytes(other) > high) high = gap->value + access_bytes(other);
+  }
+  Type bytes = with_lanes(scalar_type(KIND_UNSIGNED, 8), (int)(high - low));
+  Node *first = displace(base_of(access->address), canonical(plus(offset_of(access->address), low)));
+  known = emit_load(&(Block){0}, access->site, access->guard, bytes, first);
+  if (!find_bounds(checker->box, form_of(to_index(first)), &(Interval){0})) known = access; /* for an inspector */
+  map_put(&checker->covers, access, known);
+  return known;
+}
+
+/* The same pair, as far as a long stride and its inner loops go. */
+static Pair widened(Checker *checker, Pair pair) {
+  pair.earlier = with_neighbours(checker, pair.earlier);
+  pair.later = with_neighbours(checker, pair.later);
+  pair.earlier_walk = walk_of(pair.earlier, checker->loop->counter, checker->varying);
+  pair.later_walk = walk_of(pair.later, checker->loop->counter, checker->varying);
+  return pair;
 }
 
 /* The condition that all that a lane reaches through the pair, in its inner loops too, lies within one stride. */
 static Node *stay_in_own_rows(Checker *checker, const Pair *pair, Node *gap) {
   Interval a = {index_constant(0), index_constant(0)}, b = {gap, gap};
-  if (pair->moves && (!bound_origins(checker, pair, &a, &b) || (!pair->nearest && depends(checker->box->scope, gap))))
-    return truth(false);
+  if (pair->moves && !bound_origins(checker, pair, &a, &b)) return truth(false);
   Node *stride = unary(OP_ABS, pair->earlier_walk.stride);
   Node *ahead = plus(difference(b.high, a.low), access_bytes(pair->later));
   Node *behind = plus(difference(a.high, b.low), access_bytes(pair->earlier));
-  return both(may_swap(pair, gap), both(at_most(ahead, stride), at_most(behind, stride)));
+  return both(at_most(ahead, stride), at_most(behind, stride));
 }
 
 /* The origins move with inner loops, so the distance is an interval. */
 static void check_moving_pair(Checker *checker, const Pair *pair, Node *gap) {
-  Node *safe = rows_are_apart(checker, pair, gap);
-  if (llabs(pair->earlier_walk.stride->value) > access_bytes(pair->earlier))
-    safe = either(safe, stay_in_own_rows(checker, pair, gap));
+  Node *safe = stay_in_own_columns(checker, pair, gap);
   Interval a, b;
   if (bound_origins(checker, pair, &a, &b)) {
     bool descends = pair->earlier_walk.stride->value < 0;
@@ -226,11 +272,16 @@ static void check_moving_pair(Checker *checker, const Pair *pair, Node *gap) {
   demand(checker, safe);
 }
 
-static void check_runtime_stride(Checker *checker, const Pair *pair, Node *gap) {
-  Node *in_place = stay_in_own_rows(checker, pair, gap);
+/* With a stride that is long or known only at run time. */
+static void check_rows(Checker *checker, const Pair *pair, Node *gap) {
+  Pair rows = pair->moves ? widened(checker, *pair) : *pair;
+  Node *in_place = both(may_swap(checker, pair, gap), stay_in_own_rows(checker, &rows, gap));
+  if (pair->moves && is_between(pair->earlier_walk.stride, -INT32_MAX, INT32_MAX) &&
+      is_constant(pair->earlier_walk.stride))
+    in_place = either(in_place, stay_in_own_columns(checker, pair, gap));
   bool needs_footprints = !is_constant(gap) || is_false(in_place) || pair->moves;
-  demand(checker,
-         needs_footprints ? either(footprints_apart(checker, pair->earlier, pair->later), in_place) : in_place);
+  if (is_true(in_place)) return;
+  demand(checker, needs_footprints ? either(footprints_apart(checker, rows.earlier, rows.later), in_place) : in_place);
 }
 
 static void check_pair(Checker *checker, const Statement *earlier, const Statement *later, bool is_swapped) {
@@ -248,8 +299,8 @@ static void check_pair(Checker *checker, const Statement *earlier, const Stateme
   /* Outside inner loops, one origin that is loaded anew in each step still has one value in that step. */
   if (!nest_of(checker, earlier).count && !nest_of(checker, later).count && is_constant(gap)) pair.moves = false;
   bool is_small = is_constant(stride) && is_between(stride, -INT32_MAX, INT32_MAX);
-  if (!is_small)
-    check_runtime_stride(checker, &pair, gap);
+  if (!is_small || (pair.moves && !is_between(stride, -NEIGHBOUR_BYTES, NEIGHBOUR_BYTES)))
+    check_rows(checker, &pair, gap);
   else if (pair.moves)
     check_moving_pair(checker, &pair, gap);
   else if (is_constant(gap))

@@ -170,6 +170,33 @@ Node *divide_evenly(const Form *form, int64_t divisor) {
   return plus(sum, form->constant / divisor);
 }
 
+/* Null unless the divisor's coefficient and factors are all in the term. */
+static Node *divide_term(Term term, const Term *divisor) {
+  if (term.coefficient == INT64_MIN || term.coefficient % divisor->coefficient) return NULL;
+  for (int factor = 0; factor < divisor->degree; factor++) {
+    int at = 0;
+    while (at < term.degree && term.factors[at] != divisor->factors[factor]) at++;
+    if (at == term.degree) return NULL;
+    term.factors[at] = term.factors[--term.degree];
+  }
+  term.coefficient /= divisor->coefficient;
+  return term_node(&term);
+}
+
+bool is_multiple_of(Node *dividend, Node *divisor) {
+  const Form *by = form_of(divisor);
+  if (!by->terms.count) return by->constant && divide_evenly(form_of(dividend), by->constant == -1 ? 1 : by->constant);
+  const Term *leading = by->terms.items[0];
+  FOR_EACH(term, by->terms) leading = term->degree > leading->degree ? term : leading;
+  for (int round = 0; round < MAX_TERMS && !is_value(dividend, 0); round++) {
+    Node *quotient = NULL;
+    FOR_EACH(term, form_of(dividend)->terms) quotient = quotient ?: divide_term(*term, leading);
+    if (!quotient) return false;
+    dividend = difference(dividend, multiply(quotient, divisor));
+  }
+  return is_value(dividend, 0);
+}
+
 Node *distance(Node *from, Node *to) { return difference(to_index(to), to_index(from)); }
 
 Node *floor_divide(Node *dividend, int64_t positive_divisor) {

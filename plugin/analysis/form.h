@@ -45,6 +45,9 @@ bool as_linear(const Form *form, Node *counter, Scope *varying, Linear *linear);
 /* The form divided by a constant, or null unless that divides every coefficient. */
 Node *divide_evenly(const Form *form, int64_t divisor);
 
+/* Whether the dividend is the divisor times some polynomial. False means "not shown". */
+bool is_multiple_of(Node *dividend, Node *divisor);
+
 /* The distance in bytes from one pointer to another, as an index. */
 Node *distance(Node *from, Node *to);
 

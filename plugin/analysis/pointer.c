@@ -1,5 +1,6 @@
 #include "analysis/pointer.h"
 
+#include "ir/rewrite.h"
 #include "ir/target.h"
 
 Walk walk_of(const Statement *access, Node *counter, Scope *varying) {
@@ -83,4 +84,28 @@ bool may_conflict(const Statement *first, const Statement *second) {
 
 bool same_address(Node *first, Node *second) {
   return first == second || (base_of(first) == base_of(second) && is_value(distance(first, second), 0));
+}
+
+Node *only_step_of(const Statement *load, Op op, Node *counter, Scope *varying) {
+  Nodes nodes = {0};
+  Linear line;
+  collect_nodes(&nodes, &(Map){0}, load->address);
+  FOR_EACH(node, load->kind == LOAD ? nodes : (Nodes){0})
+    if (node->op == op && is_integer(node->type) &&
+        as_linear(modular_form(node->operands[0]), counter, varying, &line) && is_value(line.slope, 1) &&
+        !depends(varying, node->operands[1]) &&
+        !depends(varying, substitute(load->address, node, variable(node->type))))
+      return node;
+  return NULL;
+}
+
+Repeat repeat_of(const Statement *load, Node *counter, Scope *varying) {
+  Node *shift = only_step_of(load, OP_SHIFT_RIGHT, counter, varying);
+  if (!shift || !is_constant(shift->operands[1]) || access_type(load).kind == KIND_POINTER ||
+      access_type(load).kind == KIND_BOOL ||
+      !is_between(shift->operands[1], __builtin_ctz(SHORTEST_REPEAT), __builtin_ctz(LONGEST_REPEAT)))
+    return (Repeat){0};
+  Linear line;
+  as_linear(modular_form(shift->operands[0]), counter, varying, &line);
+  return (Repeat){1 << shift->operands[1]->value, line.rest};
 }

@@ -46,4 +46,17 @@ Block memory_effects(const Statement *statement);
 
 bool same_address(Node *first, Node *second);
 
+/* The node `(counter + offset) op uniform`, if a load's address varies through it alone; else null. */
+Node *only_step_of(const Statement *load, Op op, Node *counter, Scope *varying);
+
+enum { SHORTEST_REPEAT = 4, LONGEST_REPEAT = 128 };
+
+/* A load whose address changes only where counter + offset reaches a multiple of the period, a power of two. */
+typedef struct {
+  int period; /* zero for any other access */
+  Node *offset;
+} Repeat;
+
+Repeat repeat_of(const Statement *load, Node *counter, Scope *varying);
+
 #endif

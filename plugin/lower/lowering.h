@@ -117,7 +117,7 @@ void linearise_addresses(Lowering *lowering);
 
 /* split.c: cuts the axis into runs within which no index wraps, and hands each run's loop to `lower`.
    Returns false if there is nothing to cut. */
-
+enum { SHORTEST_RUN = 16 }; /* of one quotient, that costs less than a gather */
 bool split_into_runs(const Statement *statement, Strategy *lower, const Surroundings *surroundings, Block *out);
 
 /* unfold.c: makes one iteration of each period of an index such as i / 2, and hands that loop to `lower`.

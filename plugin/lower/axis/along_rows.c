@@ -5,7 +5,7 @@
 #include "ir/target.h"
 #include "lower/vector/plan.h"
 
-enum { MAX_BODY = 16, MAX_ELEMENTS = 4, ROW_BYTES = 16 };
+enum { MAX_BODY = 16, MAX_ACCESSES = 64, WORD_ELEMENTS = 4, ROW_BYTES = 16 };
 
 typedef struct {
   int elements; /* a trip; zero if the loop is better left */
@@ -22,7 +22,7 @@ static Stretch stretch_for(const Loop *lanes, const Loop *inner, const Statement
     return (Stretch){0};
   if (is_interleaved(access, across)) return (Stretch){(int)llabs(across.stride->value) / bytes, truth(true)};
   bool may_be_dense = across.pattern == RUNTIME_STRIDED && !depends(scope, across.stride);
-  return (Stretch){ROW_BYTES / bytes < MAX_ELEMENTS ? ROW_BYTES / bytes : MAX_ELEMENTS,
+  return (Stretch){ROW_BYTES / bytes * inner->body.count <= MAX_ACCESSES ? ROW_BYTES / bytes : WORD_ELEMENTS,
                    may_be_dense ? negation(equal(across.stride, index_constant(bytes))) : truth(true)};
 }
 

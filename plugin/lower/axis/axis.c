@@ -1,5 +1,7 @@
 /* The steps that one lane loop goes through. */
 #include "ir/attempt.h"
+#include "ir/target.h"
+#include "lower/axis/division.h"
 #include "lower/nest/nest.h"
 #include "lower/vector/plan.h"
 
@@ -36,6 +38,25 @@ static void lower_in_runs(const Statement *statement, const Surroundings *surrou
   if (!split_into_runs(statement, lower_run, &in_run, out)) lower_run(statement, surroundings, out);
 }
 
+/* Two versions, since the runs may be too short to repay their set-up. */
+static void lower_by_divisor(const Statement *statement, const Surroundings *surroundings, Block *out) {
+  Node *divisor = divisor_of_loads(statement->loop);
+  if (!divisor || target.favours_size ||
+      !target.has_masked_access(with_lanes(scalar_type(KIND_FLOAT, 32), target.vector_bytes / 4)))
+    does_not_apply();
+  Node *is_small = less(to_index(divisor), index_constant(SHORTEST_RUN));
+  Surroundings apart = *surroundings;
+  apart.passing = NULL;
+  Lowering whole = begin_lowering(statement), cut = begin_lowering(statement);
+  Block whole_code = {0}, cut_code = {0};
+  lower_run(whole.current, &apart, &whole_code);
+  lower_in_runs(cut.current, &apart, &cut_code);
+  emit_all(out, whole_code, is_small);
+  emit_all(out, cut_code, negation(is_small));
+  for (int at = 0; at < statement->loop->carried.count; at++)
+    emit_bind(out, statement->loop->carried.items[at]->result, choose(is_small, whole.results[at], cut.results[at]));
+}
+
 static void lower_unfolded(const Statement *statement, const Surroundings *surroundings, Block *out) {
   if (!unfold_periods(statement, lower_in_runs, surroundings, out)) does_not_apply();
 }
@@ -67,6 +88,10 @@ void lower_axis(const Statement *statement, const Surroundings *surroundings, Bl
   around.longest = lowering.current->loop->end;
   around.are_apart = lowering.are_apart ?: test_before_surroundings(lowering.current->loop, surroundings);
   Block code = {0};
-  if (try_strategy(lower_unfolded, lowering.current, &around, &code)) lower_in_runs(lowering.current, &around, &code);
+  if (keep_repeats(&lowering))
+    lower_run(lowering.current, &around, &code);
+  else if (try_strategy(lower_unfolded, lowering.current, &around, &code) &&
+           try_strategy(lower_by_divisor, lowering.current, &around, &code))
+    lower_in_runs(lowering.current, &around, &code);
   finish_lowering(&lowering, code, out);
 }

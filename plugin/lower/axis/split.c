@@ -12,8 +12,8 @@
 #include "ir/logic.h"
 #include "lower/lowering.h"
 
-/* Runs of fewer lanes cost more than a gather. */
-enum { SHORTEST_PERIOD = 8, SHORTEST_REPEAT = 16 };
+/* Laps of fewer lanes cost more than a gather. */
+enum { SHORTEST_PERIOD = 8 };
 
 typedef struct {
   Rewriter rewriter;
@@ -87,7 +87,7 @@ static bool find_line(Splitter *splitter, const Wrap *wrap, Linear *line) {
   }
   int64_t slope = llabs(line->slope->value);
   return slope &&
-         !(is_constant(modulus) && modulus->value < (wrap->is_quotient ? SHORTEST_REPEAT : SHORTEST_PERIOD) * slope);
+         !(is_constant(modulus) && modulus->value < (wrap->is_quotient ? SHORTEST_RUN : SHORTEST_PERIOD) * slope);
 }
 
 static Node *remainder_of(const Wrap *wrap, Node *dividend) {

@@ -3,35 +3,17 @@
    The few lanes before the first whole period and after the last stay scalar. */
 #include "analysis/pointer.h"
 #include "ir/logic.h"
-#include "lower/lowering.h"
+#include "lower/axis/division.h"
 #include "lower/region/passes.h"
 
 enum { LONGEST_PERIOD = 8 };
 
-/* (counter + offset) divided by a small constant. */
-typedef struct {
-  Node *offset;
-  int64_t divisor;
-  bool is_quotient;
-} Division;
-
-static bool as_division(Axis *axis, Node *node, Division *division) {
-  if (!is_integer(node->type) || node->count != 2 || !is_constant(node->operands[1]) || !depends(axis->varying, node))
-    return false;
-  int64_t value = node->operands[1]->value;
-  if (value < 1 || value > LONGEST_PERIOD) return false;
-  int64_t divisor = node->op == OP_SHIFT_RIGHT                          ? 1 << value
-                    : node->op == OP_AND                                ? (value & (value + 1) ? 0 : value + 1)
-                    : node->op == OP_DIVIDE || node->op == OP_REMAINDER ? value
-                                                                        : 0;
-  Linear line;
-  Node *requirement = axis->requirement;
-  bool is_periodic = divisor >= 2 && divisor <= LONGEST_PERIOD && as_line(axis, node->operands[0], &line) &&
-                     is_value(line.slope, 1) && !depends(axis->box->scope, line.rest) &&
-                     require_on(axis, at_most(index_constant(0), canonical(add(line.rest, axis->loop->begin))));
-  if (!is_periodic) axis->requirement = requirement;
-  if (is_periodic) *division = (Division){line.rest, divisor, node->op == OP_DIVIDE || node->op == OP_SHIFT_RIGHT};
-  return is_periodic;
+/* The last bits of i ^ 1 are a remainder too. */
+static bool as_period(Axis *axis, Node *node, Division *division) {
+  if (node->op == OP_XOR && is_constant(node->operands[1]) && is_between(node->operands[1], 1, LONGEST_PERIOD - 1))
+    node = binary(OP_REMAINDER, node->operands[0],
+                  constant(node->type, 2 << (63 - __builtin_clzll(node->operands[1]->value))));
+  return as_division(axis, node, LONGEST_PERIOD, division);
 }
 
 static bool find_period(Axis *axis, Division *period) {
@@ -41,7 +23,7 @@ static bool find_period(Axis *axis, Division *period) {
     Division division;
     collect_nodes(&nodes, &(Map){0}, access->address);
     FOR_EACH(node, nodes)
-      if (as_division(axis, node, &division) && division.divisor > period->divisor) *period = division;
+      if (as_period(axis, node, &division) && division.divisor > period->divisor) *period = division;
   }
   return period->divisor;
 }
@@ -57,13 +39,16 @@ typedef struct {
 static Node *unfold_node(Rewriter *rewriter, Node *node) {
   const Unfolder *unfolder = (Unfolder *)rewriter;
   Division division;
-  if (!as_division(unfolder->axis, node, &division) || unfolder->period->divisor % division.divisor) return NULL;
+  if (!as_period(unfolder->axis, node, &division) || unfolder->period->divisor % division.divisor) return NULL;
   Form shift = *form_of(subtract(division.offset, unfolder->period->offset));
   int64_t position = shift.constant + unfolder->phase,
           remainder = (position % division.divisor + division.divisor) % division.divisor;
   shift.constant = position - remainder;
   Node *laps = divide_evenly(&shift, division.divisor);
   if (!laps || !is_between(laps, -COUNTER_LIMIT, COUNTER_LIMIT)) return NULL;
+  if (node->op == OP_XOR)
+    return exact_convert(node->type, plus(to_index(rewrite(rewriter, node->operands[0])),
+                                          (remainder ^ node->operands[1]->value) - remainder));
   if (!division.is_quotient) return constant(node->type, remainder);
   return exact_convert(node->type, add(times(unfolder->lap, unfolder->period->divisor / division.divisor), laps));
 }

@@ -5,6 +5,8 @@
 #include "lower/lowering.h"
 #include "lower/region/passes.h"
 
+enum { MAX_SIMULATED_TRIPS = 16 };
+
 /* How much a carried integer or pointer gains in each iteration, or null if that varies. */
 static Node *induction_step(const Carried *carried, Scope *scope) {
   Node *inside = carried->inside, *next = carried->next, *step;
@@ -224,13 +226,29 @@ static void bound_counter(Lowering *lowering) {
   set_loop(lowering, copy);
 }
 
+/* The count of a loop whose test follows from constants, as in `for (s = 128; s; s /= 2)`; or null. */
+static Node *simulated_trips(const Loop *loop) {
+  Node **values = NEW_ARRAY(Node *, loop->carried.count + 1);
+  for (int at = 0; at < loop->carried.count; at++) values[at] = loop->carried.items[at]->initial;
+  for (int trips = 0; trips <= MAX_SIMULATED_TRIPS; trips++) {
+    Rewriter rewriter = {0};
+    for (int at = 0; at < loop->carried.count; at++)
+      if (is_constant(values[at])) replace(&rewriter, loop->carried.items[at]->inside, values[at]);
+    Node *again = rewrite(&rewriter, loop->again);
+    if (!is_true(again)) return is_false(again) ? index_constant(trips) : NULL;
+    for (int at = 0; at < loop->carried.count; at++) values[at] = rewrite(&rewriter, loop->carried.items[at]->next);
+  }
+  return NULL;
+}
+
 static void find_count(Lowering *lowering) {
   bound_counter(lowering);
   const Statement *statement = lowering->current;
   const Loop *loop = statement->loop;
   bool is_exact = true;
   Node *trips = trips_of_tests(loop, &is_exact);
-  if (!trips || !is_exact) return;
+  if (!trips || !is_exact) trips = simulated_trips(loop);
+  if (!trips) return;
   Rewriter rewriter = {0};
   if (!has_guard(loop, loop->again)) {
     lowering->current = rewrite_loop(&rewriter, statement, loop->begin, plus(maximum(trips, index_constant(0)), 1));

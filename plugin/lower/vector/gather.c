@@ -150,12 +150,15 @@ static Gatherer *choose_gatherer(Step *step, const Statement *load, Guard guard,
 bool loads_lane_by_lane(Step *step, const Statement *load) {
   Indexing indexing;
   if (plan_walk(step->plan, load).pattern != GATHERED) return true;
-  return !is_table_lookup(step->plan, load, &indexing) && !choose_gatherer(step, load, guard_of(step, load), &indexing);
+  return !plan_repeat(step->plan, load).period && !is_table_lookup(step->plan, load, &indexing) &&
+         !choose_gatherer(step, load, guard_of(step, load), &indexing);
 }
 
 Lanes gather(Step *step, const Statement *load, Guard guard) {
   Type type = register_type(access_type(load), step->lanes);
   Indexing indexing;
+  Repeat repeat = plan_repeat(step->plan, load);
+  if (repeat.period && is_true(guard.per_lane)) return load_repeated(step, load, guard.whole, repeat);
   if (is_table_lookup(step->plan, load, &indexing)) return look_up_in_table(step, load, guard, &indexing);
   Gatherer *gatherer = choose_gatherer(step, load, guard, &indexing);
   Lanes loaded = {0};

@@ -61,7 +61,7 @@ static void count_statement(const Plan *plan, const Statement *statement, Census
   Type type = with_lanes(access_type(statement), target.vector_bytes / access_bytes(statement));
   if (walk.pattern == GATHERED && is_table_lookup(plan, statement, &indexing))
     census->cost += 2 * table_registers(statement, &indexing);
-  else if (is_interleaved(statement, walk) || packed_address(plan, statement))
+  else if (is_interleaved(statement, walk) || plan_repeat(plan, statement).period || packed_address(plan, statement))
     census->cost += 3;
   else if (walk.pattern != CONTIGUOUS && walk.pattern != REVERSED)
     census->lane_accesses++, census->gathers += walk.pattern == GATHERED && statement->kind == LOAD;
@@ -82,7 +82,8 @@ static void count_data(const Plan *plan, Node *node, Map *seen, Census *census) 
 /* What has to be computed in vectors to find the lanes' addresses, or null. */
 static Node *data_in_address(const Plan *plan, const Statement *access) {
   Indexing indexing;
-  if (!is_access(access) || plan_walk(plan, access).pattern != GATHERED) return NULL;
+  if (!is_access(access) || plan_walk(plan, access).pattern != GATHERED || plan_repeat(plan, access).period)
+    return NULL;
   if (!is_table_lookup(plan, access, &indexing)) return access->address;
   return convert(scalar_type(KIND_UNSIGNED, access_type(access).bits), indexing.index);
 }

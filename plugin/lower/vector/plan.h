@@ -59,6 +59,10 @@ static inline Walk plan_walk(const Plan *plan, const Statement *access) {
   return walk_of(access, plan->loop->counter, plan->varying);
 }
 
+static inline Repeat plan_repeat(const Plan *plan, const Statement *access) {
+  return map_get(&plan->serial, access) ? (Repeat){0} : repeat_of(access, plan->loop->counter, plan->varying);
+}
+
 static inline bool is_always_short(const Loop *loop) { return loop->is_short && is_true(loop->is_short); }
 
 /* Whether a constant stride is short enough to take as whole vectors and shuffles. */

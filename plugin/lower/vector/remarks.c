@@ -13,6 +13,7 @@ static const char *pattern_name(const Plan *plan, const Statement *access) {
       group->members.count * access_bytes(access) >= 16)
     return "transposed";
   if (packed_address(plan, access)) return "packed";
+  if (plan_repeat(plan, access).period && !depends(plan->varying, access->guard)) return "repeated";
   switch (walk.pattern) {
   case UNIFORM: return "uniform";
   case CONTIGUOUS: return "contiguous";

@@ -15,6 +15,7 @@ typedef struct {
   Node *enclosing;     /* the scalar condition under which a lane runs the inner loop being emitted */
   const Map *streamed; /* null, or the stores that bypass the cache where `streams` holds */
   Node *streams;
+  Node *begin; /* null, or a value that `first` is whole steps past */
   Block *out;
 
   Rewriter uniform; /* scalar node -> the node for its one value */
@@ -101,6 +102,9 @@ Lanes look_up_in_table(Step *step, const Statement *load, Guard guard, const Ind
 
 /* The elements at the unsigned `offsets` from the address. None is past `last`, which is under two registers away. */
 Node *look_up_in_window(Step *step, const Statement *load, Node *guard, Node *address, Node *last, Node *offsets);
+
+/* repeat.c */
+Lanes load_repeated(Step *step, const Statement *load, Node *guard, Repeat repeat);
 
 /* packing.c */
 void store_packed(Step *step, const Statement *store, Node *address);

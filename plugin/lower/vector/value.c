@@ -60,9 +60,8 @@ static Lanes elementwise(Step *step, Node *node) {
   return result;
 }
 
-static Lanes linear_value(Step *step, Type type, Linear line) {
-  Node *slope = uniform_value(step, line.slope),
-       *start = add(uniform_value(step, line.rest), multiply(slope, step->first));
+static Lanes linear_value(Step *step, Type type, Linear line, Node *first) {
+  Node *slope = uniform_value(step, line.slope), *start = add(uniform_value(step, line.rest), multiply(slope, first));
   Lanes offsets = series(type, step->lanes, 0);
   if (!is_value(slope, 1)) offsets = map_parts(OP_MULTIPLY, offsets, broadcast(convert(type, slope), step->lanes));
   return map_parts(OP_ADD, broadcast(convert(type, start), step->lanes), offsets);
@@ -83,12 +82,17 @@ static bool compares(const Node *literal, const Node *first, const Node *second)
           (literal->operands[0] == second && literal->operands[1] == first));
 }
 
-/* a < b || other ? a : b holds a minimum or maximum, which is one instruction. No lanes for any other select. */
+/* a < b || other ? a : b, or the same with &&, holds a minimum or maximum, which is one instruction. No lanes for any
+ * other select. */
 static Lanes extreme_unless(Step *step, Node *condition, Node *yes, Node *no) {
   for (int side = 0; side < 2 && condition->op == OP_OR; side++)
     if (compares(condition->operands[side], yes, no))
       return select_lanes(mask_of(step, condition->operands[!side], yes->type.bits), vector_of(step, yes),
                           vector_of(step, choose(condition->operands[side], yes, no)));
+  for (int side = 0; side < 2 && condition->op == OP_AND; side++)
+    if (compares(condition->operands[side], yes, no))
+      return select_lanes(mask_of(step, condition->operands[!side], yes->type.bits),
+                          vector_of(step, choose(condition->operands[side], yes, no)), vector_of(step, no));
   return (Lanes){0};
 }
 
@@ -149,14 +153,25 @@ static Lanes divided(Step *step, Node *node) {
   return vector_of(step, convert(node->type, convert(fits(dividend, whole) ? whole : node->type, quotient)));
 }
 
+/* The low bits of a lane's number are the same in every step, if steps are whole periods of them. */
+static Lanes low_bits(Step *step, Node *node) {
+  Linear line;
+  Node *mask = node->operands[1];
+  if (!step->begin || !is_integer(node->type) || !is_constant(mask) || !is_between(mask, 0, step->lanes - 1) ||
+      !as_linear(modular_form(node->operands[0]), step->plan->loop->counter, step->plan->varying, &line))
+    return elementwise(step, node);
+  return map_parts(OP_AND, linear_value(step, node->type, line, step->begin), vector_of(step, mask));
+}
+
 static Lanes compute_value(Step *step, Node *node) {
   Linear line;
   Lanes result = {0};
   if (!is_varying(step, node)) return broadcast(uniform_value(step, node), step->lanes);
   if (is_integer(node->type) && as_linear(modular_form(node), step->plan->loop->counter, step->plan->varying, &line))
-    return linear_value(step, node->type, line);
+    return linear_value(step, node->type, line, step->first);
   switch (node->op) {
   case OP_VARIABLE: decline("a value is needed before the lane that makes it has run; load it earlier in the body");
+  case OP_AND: return low_bits(step, node);
   case OP_MULTIPLY: return multiplied(step, node);
   case OP_DIVIDE:
   case OP_REMAINDER: return divided(step, node);

@@ -58,7 +58,7 @@ def kernel_body(scope: Scope) -> list[Node]:
         return stencil_program(scope)
     if dice.chance(0.07):
         return filter_program(scope)
-    if dice.chance(0.07):
+    if dice.chance(0.08):
         return rows_program(scope)
     if dice.chance(0.22):
         return idiom_program(scope)

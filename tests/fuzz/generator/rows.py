@@ -1,4 +1,4 @@
-"""Lanes that each have a row: recursive filters along it, the fields of a long record, and tiles with a border."""
+"""Lanes that each have a row or a column: recursive filters, the fields of a long record, and tiles with a border."""
 
 from __future__ import annotations
 
@@ -18,6 +18,29 @@ def buffers(scope: Scope, element: Type) -> tuple[str, str]:
     return source, target
 
 
+def counting(scope: Scope, k: str, end: str) -> str:
+    up, down = f"for (int ${k} = 0; {k} < {end}; {k}++)", f"for (int ${k} = {end} - 1; {k} >= 0; {k}--)"
+    return scope.builder.pick({up: 3, down: 1})
+
+
+def down_columns(scope: Scope, element: Type) -> list[Node]:
+    """Several passes, which meet in other rows and perhaps in other columns."""
+    dice, (source, target) = scope.builder, buffers(scope, element)
+    j, state = dice.name("i"), dice.name("v")
+    height, width = (f"(int){dice.scalar('EXTENT', most)}" for most in (6, 90))
+    pitch = dice.pick({width: 4, f"({width} + 2)": 1, f"(int){dice.scalar('STRIDE')}": 2, "8": 1, "100": 1})
+    dice.has_dependence |= width not in pitch
+    body = [statement(f"{element.name} ${state} = 1;")]
+    for read in [source, target, target][: dice.randint(2, 3)]:
+        k, below, beside = dice.name("k"), dice.choice([0, 0, 1, -1]), dice.pick({0: 9, 1: 1})
+        dice.has_dependence |= bool(beside)
+        term = typed(element, f"{read}[({k} + {below}) * {pitch} + {j} + {beside}]")
+        update = statement("{} = {};", state, typed(element, "{} + {}", typed(element, state), term))
+        store = statement(f"{target}[{k} * {pitch} + {j}] = {state};")
+        body.append(compound(counting(scope, k, height), body=[update, store]))
+    return [compound(f"tl_each(${j}, {width})", body=body)]
+
+
 def along_rows(scope: Scope, element: Type) -> list[Node]:
     dice, (source, target) = scope.builder, buffers(scope, element)
     i, k, state = dice.name("i"), dice.name("k"), dice.name("v")
@@ -30,7 +53,7 @@ def along_rows(scope: Scope, element: Type) -> list[Node]:
     stores = dice.chance(0.7)
     if stores:
         steps.insert(dice.randint(0, 1), statement(f"{target}[{at}] = {state};"))
-    head = dice.pick({f"for (int ${k} = 0; {k} < {width}; {k}++)": 3, f"for (int ${k} = {width} - 1; {k} >= 0; {k}--)": 1})
+    head = counting(scope, k, width)
     body = [statement(f"{element.name} ${state} = 1;"), compound(head, body=steps)]
     if not stores:
         body.append(statement(f"{target}[{i}] = {state};"))
@@ -66,18 +89,20 @@ def tile_with_border(scope: Scope, element: Type) -> list[Node]:
     tile, down, right, i, j, y, x = (dice.name(letter) for letter in "tggiiii")
     row, column = f"({down} * {rows} + {i} - 1)", f"({right} * {columns} + {j} - 1)"
     inside = f"{row} >= 0 && {row} < {height} && {column} >= 0 && {column} < {width}"
-    fill = statement(f"{tile}[{i}][{j}] = tl_load({source} + {row} * {width} + {column}, {inside}, {dice.choice('001')});")
+    load = f"tl_load({source} + {row} * {width} + {column}, {inside}, {dice.choice('001')})"
+    fill = statement(f"{tile}[{i}][{j}] = {load};")
     first, second = (typed(element, f"{tile}[{y} + {dice.randint(0, 2)}][{x} + {dice.randint(0, 2)}]") for _ in "ab")
     row, column = f"({down} * {rows} + {y})", f"({right} * {columns} + {x})"
     store = f"tl_store({target} + {row} * {width} + {column}, {{}}, {row} < {height} && {column} < {width});"
+    total = typed(element, "{} + {}", first, second)
     body = [
         statement(f"{element.name} ${tile}[{rows + 2}][{columns + 2}];"),
         compound(f"tl_each(${i}, {rows + 2}, ${j}, {columns + 2})", body=[fill]),
-        compound(f"tl_each(${y}, {rows}, ${x}, {columns})", body=[statement(store, typed(element, "{} + {}", first, second))]),
+        compound(f"tl_each(${y}, {rows}, ${x}, {columns})", body=[statement(store, total)]),
     ]
     return [compound(f"tl_grid(${down}, tl_cdiv({height}, {rows}), ${right}, tl_cdiv({width}, {columns}))", body=body)]
 
 
 def rows_program(scope: Scope) -> list[Node]:
-    program = scope.builder.pick({along_rows: 3, long_records: 2, tile_with_border: 1})
+    program = scope.builder.pick({along_rows: 3, down_columns: 2, long_records: 2, tile_with_border: 1})
     return program(scope, scope.builder.any_type())

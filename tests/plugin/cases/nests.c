@@ -125,3 +125,22 @@ KERNEL(long_records_in_place) {
   tl_each(i, length)
     for (int field = 0; field < 4; field++) y[i * p + field] += x[i] * field;
 }
+
+// expect: store: contiguous
+KERNEL(passes_down_each_column) {
+  tl_each(j, columns) {
+    float total = 0;
+    for (int i = 0; i < rows; i++) total += y[i * columns + j] = x[i * columns + j];
+    for (int i = 0; i < rows; i++) y[i * columns + j] -= total;
+  }
+}
+GIVES(passes_down_each_column, "y: -102 -103 / -100 -101", .rows = 2, .columns = 2);
+
+// expect: vectorised
+KERNEL(binary_search) {
+  tl_each(i, length) {
+    int below = 0;
+    for (int half = 4; half; half /= 2) below += w[below + half] < x[i] ? half : 0;
+    y[i] = below;
+  }
+}

@@ -91,11 +91,27 @@ KERNEL(nested_modulo) { LOAD_ROW(x + (3 + i) % 5 % 3); }
 GIVES(nested_modulo, "y: 100 101 100 101 102 100 101 100", .length = 8);
 
 // expect: load: periodic
+KERNEL(repeat_in_threes) { LOAD_ROW(x + i / 3); }
+GIVES(repeat_in_threes, "y: 100 100 100 101 101 101 102 102", .length = 8);
+
+// expect: load: periodic
+KERNEL(swapped_pairs) { LOAD_ROW(x + ((s + i) ^ 1)); }
+GIVES(swapped_pairs, "y: 100 103 102 105 104", .length = 5, .s = 1);
+
+// expect: load: wrapped columns
+KERNEL(repeat_at_run_time) { LOAD_ROW(x + i / n); }
+GIVES(repeat_at_run_time, "y: 100 100 100 101 101", .length = 5, .n = 3);
+
+// expect: load: repeated
+KERNEL(bits_of_words) {
+  tl_each(i, length) y[i] = m[i / 32] >> i % 32 & 1 ? x[i] : 0;
+}
+
+// expect: load: repeated
 KERNEL(repeat_by_division) { LOAD_ROW(x + i / 4); }
 GIVES(repeat_by_division, "y: 100 100 100 100 101 101 101 101", .length = 8);
 
-// expect: load: wrapped columns, mask: none.
-// never: gather
+// expect: load: repeated, mask: none.
 KERNEL(repeat_by_shift) { LOAD_ROW(x + ((s + i) >> 5)); }
 
 // expect: load: wrapped columns, mask: none.
