@@ -4,7 +4,6 @@
 
 #include "reduce.h"
 #include "tile_lines.h"
-#include "tile_search.h"
 
 #ifdef TROWEL_BLAME_CALLER
 #pragma GCC system_header

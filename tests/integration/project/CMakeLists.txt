@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.18)
 project(example C)
 
-find_package(Trowel 0.1 REQUIRED)
+find_package(Trowel 0.2 REQUIRED)
 add_executable(kernel kernel.c)
 target_link_libraries(kernel PRIVATE Trowel::plugin)
 

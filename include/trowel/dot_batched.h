@@ -1,8 +1,7 @@
 /* Matrix products beyond tl_dot: batched, on views with run-time extents and any strides, and on small floats. */
-#ifndef TROWEL_WIDE_DOT_H
-#define TROWEL_WIDE_DOT_H
+#ifndef TROWEL_DOT_BATCHED_H
+#define TROWEL_DOT_BATCHED_H
 
-#include "dot_scaled.h"
 #include "dot_unpack.h"
 #include "view.h"
 
