@@ -137,6 +137,7 @@ void describe_target(function *fun) {
   target.has_byte_permutes = has_byte_permutes();
   target.has_streaming_stores = is_x86 && !checks_memory();
   target.may_read_gaps = !checks_memory();
+  target.may_contract = flag_fp_contract_mode == FP_CONTRACT_FAST;
   target.favours_size = opt_for_fn(fun->decl, optimize_size);
   target.is_threaded = cgraph_node::get(fun->decl)->parallelized_function;
   target.has_operation = has_operation;

@@ -12,6 +12,7 @@ typedef struct {
   bool has_byte_shuffles; /* any, within 16 bytes */
   bool has_byte_permutes; /* any, across two whole registers */
   bool favours_size;
+  bool may_contract;  /* a product and a sum into one rounding */
   bool is_threaded;   /* the function runs one thread's share of a parallel loop */
   bool may_read_gaps; /* false under a sanitizer, which would blame a strided load for the bytes between its lanes */
 

@@ -130,6 +130,21 @@ static Lanes multiplied(Step *step, Node *node) {
   return map_parts(OP_WIDE_PRODUCT, vector_of(step, node->operands[0]), vector_of(step, node->operands[1]));
 }
 
+/* GCC fuses a chain of products into their sum in some versions of a loop only, and threads choose the version. */
+static Lanes summed(Step *step, Node *node) {
+  int side = node->operands[1]->op == OP_TERM;
+  if (node->type.kind != KIND_FLOAT || node->operands[side]->op != OP_TERM || !target.may_contract ||
+      !target.has_operation(OP_FMA, register_type(node->type, step->lanes)))
+    return elementwise(step, node);
+  Lanes terms = vector_of(step, node->operands[side]), sums = vector_of(step, node->operands[!side]), result = {0};
+  for (int at = 0; at < terms.count; at++) {
+    Node *term = terms.items[at];
+    PUSH(result, term->op == OP_MULTIPLY ? ternary(OP_FMA, term->operands[0], term->operands[1], sums.items[at])
+                                         : add(sums.items[at], term));
+  }
+  return result;
+}
+
 /* Vector units divide no integers. Half a unit further from zero, the quotient of a dividend this small is far enough
    from any whole number that no rounding of doubles crosses one. */
 #define EXACT_DIVIDEND ((int64_t)1 << 49)
@@ -171,6 +186,7 @@ static Lanes compute_value(Step *step, Node *node) {
     return linear_value(step, node->type, line, step->first);
   switch (node->op) {
   case OP_VARIABLE: decline("a value is needed before the lane that makes it has run; load it earlier in the body");
+  case OP_ADD: return summed(step, node);
   case OP_AND: return low_bits(step, node);
   case OP_MULTIPLY: return multiplied(step, node);
   case OP_DIVIDE:
