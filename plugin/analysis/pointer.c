@@ -103,7 +103,8 @@ Repeat repeat_of(const Statement *load, Node *counter, Scope *varying) {
   Node *shift = only_step_of(load, OP_SHIFT_RIGHT, counter, varying);
   if (!shift || !is_constant(shift->operands[1]) || access_type(load).kind == KIND_POINTER ||
       access_type(load).kind == KIND_BOOL ||
-      !is_between(shift->operands[1], __builtin_ctz(SHORTEST_REPEAT), __builtin_ctz(LONGEST_REPEAT)))
+      !is_between(shift->operands[1], __builtin_ctz(SHORTEST_REPEAT) + (access_bytes(load) == 1),
+                  __builtin_ctz(LONGEST_REPEAT)))
     return (Repeat){0};
   Linear line;
   as_linear(modular_form(shift->operands[0]), counter, varying, &line);

@@ -8,11 +8,19 @@
 
 enum { LONGEST_PERIOD = 8 };
 
-/* The last bits of i ^ 1 are a remainder too. */
+/* The low bits that i ^ 1, i | 3 or i & ~3 may change, if they are few; else zero. */
+static int64_t changed_bits(const Node *node) {
+  if ((node->op != OP_XOR && node->op != OP_OR && node->op != OP_AND) || !is_integer(node->type) ||
+      !is_constant(node->operands[1]))
+    return 0;
+  int64_t bits = node->op == OP_AND ? ~node->operands[1]->value : node->operands[1]->value;
+  return bits > 0 && bits < LONGEST_PERIOD ? bits : 0;
+}
+
 static bool as_period(Axis *axis, Node *node, Division *division) {
-  if (node->op == OP_XOR && is_constant(node->operands[1]) && is_between(node->operands[1], 1, LONGEST_PERIOD - 1))
-    node = binary(OP_REMAINDER, node->operands[0],
-                  constant(node->type, 2 << (63 - __builtin_clzll(node->operands[1]->value))));
+  if (changed_bits(node))
+    node =
+        binary(OP_REMAINDER, node->operands[0], constant(node->type, 2 << (63 - __builtin_clzll(changed_bits(node)))));
   return as_division(axis, node, LONGEST_PERIOD, division);
 }
 
@@ -46,9 +54,10 @@ static Node *unfold_node(Rewriter *rewriter, Node *node) {
   shift.constant = position - remainder;
   Node *laps = divide_evenly(&shift, division.divisor);
   if (!laps || !is_between(laps, -COUNTER_LIMIT, COUNTER_LIMIT)) return NULL;
-  if (node->op == OP_XOR)
-    return exact_convert(node->type, plus(to_index(rewrite(rewriter, node->operands[0])),
-                                          (remainder ^ node->operands[1]->value) - remainder));
+  if (changed_bits(node)) {
+    int64_t change = binary(node->op, constant(node->type, remainder), node->operands[1])->value - remainder;
+    return exact_convert(node->type, plus(to_index(rewrite(rewriter, node->operands[0])), change));
+  }
   if (!division.is_quotient) return constant(node->type, remainder);
   return exact_convert(node->type, add(times(unfolder->lap, unfolder->period->divisor / division.divisor), laps));
 }

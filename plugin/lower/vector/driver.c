@@ -150,9 +150,8 @@ static Node *emit_interior(Driver *driver, Node *begin) {
   Node *end = choose(driver->interior.exists, maximum(driver->interior.end, begin), begin);
   const Streaming *far = &driver->streaming;
   if (!is_false(far->applies))
-    begin = emit_phase(
-        driver, (Phase){far->lanes, begin, round_down(begin, end, far->lanes > plan->wide ? far->lanes : plan->wide),
-                        .is_far = true, .only_if = far->applies});
+    begin = emit_phase(driver, (Phase){far->lanes, begin, round_down(begin, end, far->lanes), .is_far = true,
+                                       .only_if = far->applies});
   Node *wide_end = round_down(begin, end, plan->wide), *narrow_end = round_down(begin, end, plan->narrow);
   if (plan->loop->is_short && plan->wide > plan->narrow && !has_wide_edges(plan))
     wide_end = choose(plan->loop->is_short, begin, wide_end);
@@ -253,10 +252,8 @@ static void emit_phases(Driver *driver) {
 }
 
 static const Statement *store_to_align(const Plan *plan) {
-  if (folds_floats(plan)) return NULL;
+  if (folds_floats(plan) || plan->has_repeats) return NULL;
   if (target.favours_size || has_loop(plan->loop->body) || is_always_short(plan->loop)) return NULL;
-  FOR_EACH(load, all_accesses(plan->loop->body))
-    if (plan_repeat(plan, load).period) return NULL; /* Its runs would straddle the registers. */
   FOR_EACH(store, plan->loop->body) {
     if (store->kind != STORE || tile_of(store->address)) continue;
     Walk walk = plan_walk(plan, store);

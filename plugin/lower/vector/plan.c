@@ -26,6 +26,7 @@ typedef struct {
   int lane_accesses;     /* made one lane at a time */
   int inner_carried;     /* the most varying values that an inner loop carries */
   int gathers;           /* among those */
+  int interleaved;       /* accesses */
   bool has_slow_masks;   /* that the target applies one lane at a time */
   bool diverges;
 } Census;
@@ -65,6 +66,7 @@ static void count_statement(const Plan *plan, const Statement *statement, Census
     census->cost += 3;
   else if (walk.pattern != CONTIGUOUS && walk.pattern != REVERSED)
     census->lane_accesses++, census->gathers += walk.pattern == GATHERED && statement->kind == LOAD;
+  census->interleaved += is_interleaved(statement, walk);
   census->has_slow_masks |= !target.has_masked_access(type) && has_mask_from_data(plan, statement);
 }
 
@@ -126,6 +128,7 @@ static int choose_unrolling(const Plan *plan, const Census *census) {
   int chains = census->inner_carried + plan->roles.count, factor = census->inner_carried && !census->diverges ? 8 : 4;
   int cost = census->cost + census->lane_accesses * plan->narrow * 8;
   if (target.favours_size || is_always_short(plan->loop) || census->has_slow_masks) return 1;
+  if (census->interleaved > target.vector_registers / 4 && !census->inner_carried) return 1; /* Shuffles hold many. */
   if (census->diverges) factor = target.vector_registers / 8;
   while (factor > 1 &&
          (factor * cost > STEP_BUDGET || (!census->diverges && factor * chains > target.vector_registers / 2)))
@@ -194,6 +197,7 @@ Plan *plan_loop(const Statement *loop) {
 
   Census census = take_census(plan);
   choose_lanes(plan, &census);
+  FOR_EACH(load, all_accesses(plan->loop->body)) plan->has_repeats |= plan_repeat(plan, load).period > 0;
   plan->has_native_masks = has_native_masks(plan);
   plan->has_short_tails = plan->has_native_masks && plan->is_light && !plan->roles.count &&
                           !has_loop(plan->loop->body) && !target.favours_size &&

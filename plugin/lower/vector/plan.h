@@ -31,6 +31,7 @@ typedef struct {
   int mask_bits; /* of masks that no access or comparison gives a width to */
   int narrowest_bits;
   bool has_native_masks;
+  bool has_repeats;      /* loads whose runs of lanes should line up with the steps */
   bool has_short_tails;  /* a tail of a few lanes takes a shorter vector */
   bool mostly_gathers;   /* a step costs as much as its lanes would one by one, however few are live */
   bool is_better_scalar; /* its vectors are too short to repay gathering them and testing the indices */

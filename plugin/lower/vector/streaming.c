@@ -32,46 +32,51 @@ static Node *runs_on(const Statement *load, Node *stride, const Surroundings *su
   Node *row = multiply(surroundings->longest, stride), *is_long = less(index_constant(4 * STREAM_AHEAD_BYTES), row);
   Walk down = walk_of(load, rows->counter, scope_of_variable(rows->counter));
   if (down.pattern == UNIFORM) return truth(false);
-  if (row->newest >= surroundings->first_id) return is_long;
-  return down.stride ? either(is_long, both(at_most(row, down.stride), at_most(down.stride, times(row, 2)))) : is_long;
+  if (!down.stride) return truth(true); /* Rows that wrap or are clamped still mostly follow each other. */
+  return either(is_long, both(less(index_constant(0), down.stride), at_most(down.stride, times(row, 2))));
 }
 
 static void plan_loads(const Plan *plan, const Surroundings *surroundings, Streaming *streaming) {
   Map seen = {0};
-  Node *all_run_on = truth(true);
   FOR_EACH(load, plan->loop->body) {
     Walk walk = load->kind == LOAD ? plan_walk(plan, load) : (Walk){GATHERED};
     if (!rises_densely(load, walk) || depends(plan->scope, walk.origin) || tile_of(load->address)) continue;
     Node *stream = form_node(&(Form){form_of(to_index(load->address))->terms});
     Node *goes_on = runs_on(load, walk.stride, surroundings);
-    if (map_get(&seen, stream) || (is_false(goes_on) && !streaming->stores.count)) continue;
+    if (map_get(&seen, stream) || is_false(goes_on)) continue;
     map_put(&seen, stream, load);
-    PUSH(streaming->loads, load);
-    all_run_on = both(all_run_on, goes_on);
+    emit_copy(&streaming->hints, &(Statement){PREFETCH, .guard = goes_on, .value = walk.stride,
+                                              .address = displace(load->address, index_constant(STREAM_AHEAD_BYTES))});
   }
-  FOR_EACH(hint, plan->loop->body)
-    if (hint->kind == PREFETCH) return;
-  if (streaming->loads.count && !streaming->stores.count && !surroundings->is_grouped)
-    streaming->prefetches = all_run_on;
+}
+
+static bool has_hints(const Loop *loop) {
+  FOR_EACH(statement, loop->body)
+    if (statement->kind == PREFETCH) return true;
+  return false;
 }
 
 Streaming plan_streaming(const Plan *plan, Node *facts, const Surroundings *surroundings) {
-  Streaming streaming = {.applies = truth(false), .prefetches = truth(false), .lanes = plan->narrow};
+  Streaming streaming = {
+      .applies = truth(false), .prefetches = truth(false), .lanes = plan->has_repeats ? plan->wide : plan->narrow};
   if (target.favours_size || is_always_short(plan->loop) || has_loop(plan->loop->body)) return streaming;
   plan_stores(plan, facts, surroundings, &streaming);
   plan_loads(plan, surroundings, &streaming);
   Node *is_far = moves_more_than(UNCACHED_BYTES, plan->loop, surroundings->longest, surroundings);
-  streaming.prefetches = as_one_test(both(is_far, streaming.prefetches));
+  if (!streaming.stores.count && !surroundings->is_grouped && !has_hints(plan->loop)) streaming.prefetches = is_far;
   if (streaming.stores.count) streaming.applies = is_far;
   *surroundings->streams = either(*surroundings->streams, streaming.applies);
   return streaming;
 }
 
 void prefetch_streams(const Streaming *streaming, Step *step, Node *guard) {
-  FOR_EACH(load, is_false(guard) ? (Block){0} : streaming->loads)
-    widen_prefetch(step, &(Statement){PREFETCH, .guard = guard,
-                                      .address = displace(load->address, index_constant(STREAM_AHEAD_BYTES)),
-                                      .value = plan_walk(step->plan, load).stride});
+  Node *all_go_on = guard;
+  FOR_EACH(hint, streaming->hints) all_go_on = both(all_go_on, hint->guard);
+  FOR_EACH(hint, is_false(all_go_on) ? (Block){0} : streaming->hints) {
+    Statement guarded = *hint;
+    guarded.guard = as_one_test(all_go_on);
+    widen_prefetch(step, &guarded);
+  }
 }
 
 void prepare_streaming(const Streaming *streaming, Step *step, Node *begin) {

@@ -6,7 +6,7 @@
 
 typedef struct {
   Map stores;
-  Block loads;      /* one of each stream */
+  Block hints;      /* a prefetch for each stream of loads */
   Node *applies;    /* the run-time test for a phase that streams its stores */
   Node *prefetches; /* the one for fetching ahead in the usual phases, where no store streams */
   int lanes;        /* enough for each of the stores to fill a cache line */

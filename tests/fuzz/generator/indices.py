@@ -76,7 +76,7 @@ def divided(scope: Scope, at: Node) -> Node:
         (3, lambda: integer("({} / {})", at, size)),
         (2, lambda: integer("({} >> {})", at, dice.randint(1, 5))),
         (1, lambda: integer("({} / {})", at, dice.choice([4, 8, 32, 128]))),
-        (0.7, lambda: integer("({} ^ {})", at, dice.randint(1, 7))),
+        (1, lambda: integer("({} {}{})", at, dice.choice(["^ ", "| ", "& ~"]), dice.randint(1, 7))),
         (0.5, lambda: integer("tl_cdiv({}, {})", at, size)),
         (3, lambda: integer("({} / {} * {} + {} % {})", at, size, dice.scalar("STRIDE"), at, size)),
     )
