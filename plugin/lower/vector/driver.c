@@ -88,8 +88,6 @@ static Node *emit_phase(Driver *driver, Phase phase) {
                .enclosing = truth(true)};
   assume(&step.uniform, step.facts);
   if (phase.is_far) prepare_streaming(&driver->streaming, &step, phase.begin);
-  if (!phase.limit && phase.lanes == plan->wide && !phase.is_exterior)
-    prefetch_streams(&driver->streaming, &step, driver->streaming.prefetches);
   step.state = carry_state(plan, loop, enter_state(plan, driver->state, phase.lanes));
   open_carried(&step);
   widen_block(&step, plan->loop->body);

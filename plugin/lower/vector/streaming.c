@@ -17,7 +17,7 @@ static bool may_stream(const Plan *plan, const Statement *store, Node *facts, co
 }
 
 static void plan_stores(const Plan *plan, Node *facts, const Surroundings *surroundings, Streaming *streaming) {
-  if (!target.has_streaming_stores || !plan->is_light || folds_floats(plan)) return;
+  if (!target.has_streaming_stores || folds_floats(plan)) return;
   FOR_EACH(store, plan->loop->body) {
     if (store->kind != STORE || !may_stream(plan, store, facts, surroundings)) continue;
     map_put(&streaming->stores, store, store);
@@ -45,38 +45,37 @@ static void plan_loads(const Plan *plan, const Surroundings *surroundings, Strea
     Node *goes_on = runs_on(load, walk.stride, surroundings);
     if (map_get(&seen, stream) || is_false(goes_on)) continue;
     map_put(&seen, stream, load);
-    emit_copy(&streaming->hints, &(Statement){PREFETCH, .guard = goes_on, .value = walk.stride,
+    streaming->goes_on = both(streaming->goes_on, goes_on);
+    emit_copy(&streaming->hints, &(Statement){PREFETCH, .value = walk.stride,
                                               .address = displace(load->address, index_constant(STREAM_AHEAD_BYTES))});
   }
 }
 
-static bool has_hints(const Loop *loop) {
-  FOR_EACH(statement, loop->body)
-    if (statement->kind == PREFETCH) return true;
-  return false;
+/* Without streaming stores the phase only fetches ahead. That is left to groups of rows and to hints that the loop
+   has. Under threads it would run for some shares only, and the order of a sum must not depend on them. */
+static bool repays_fetching(const Plan *plan, const Surroundings *surroundings) {
+  FOR_EACH(statement, plan->loop->body)
+    if (statement->kind == PREFETCH) return false;
+  return !surroundings->is_grouped && !(target.is_threaded && folds_floats(plan));
 }
 
 Streaming plan_streaming(const Plan *plan, Node *facts, const Surroundings *surroundings) {
-  Streaming streaming = {
-      .applies = truth(false), .prefetches = truth(false), .lanes = plan->has_repeats ? plan->wide : plan->narrow};
-  if (target.favours_size || is_always_short(plan->loop) || has_loop(plan->loop->body)) return streaming;
+  Streaming streaming = {.applies = truth(false), .goes_on = truth(true), .lanes = plan->narrow};
+  if (!plan->is_light || target.favours_size || is_always_short(plan->loop) || has_loop(plan->loop->body))
+    return streaming;
+  if (plan->has_repeats) streaming.lanes = plan->wide;
+  if (plan->roles.count && streaming.lanes < plan->wide) streaming.lanes *= 2;
   plan_stores(plan, facts, surroundings, &streaming);
   plan_loads(plan, surroundings, &streaming);
   Node *is_far = moves_more_than(UNCACHED_BYTES, plan->loop, surroundings->longest, surroundings);
-  if (!streaming.stores.count && !surroundings->is_grouped && !has_hints(plan->loop)) streaming.prefetches = is_far;
-  if (streaming.stores.count) streaming.applies = is_far;
-  *surroundings->streams = either(*surroundings->streams, streaming.applies);
-  return streaming;
-}
-
-void prefetch_streams(const Streaming *streaming, Step *step, Node *guard) {
-  Node *all_go_on = guard;
-  FOR_EACH(hint, streaming->hints) all_go_on = both(all_go_on, hint->guard);
-  FOR_EACH(hint, is_false(all_go_on) ? (Block){0} : streaming->hints) {
-    Statement guarded = *hint;
-    guarded.guard = as_one_test(all_go_on);
-    widen_prefetch(step, &guarded);
+  if (streaming.stores.count) {
+    streaming.applies = is_far;
+    *surroundings->streams = either(*surroundings->streams, is_far);
+  } else if (streaming.hints.count && repays_fetching(plan, surroundings)) {
+    streaming.applies = as_one_test(both(is_far, streaming.goes_on));
+    streaming.goes_on = truth(true);
   }
+  return streaming;
 }
 
 void prepare_streaming(const Streaming *streaming, Step *step, Node *begin) {
@@ -90,5 +89,8 @@ void prepare_streaming(const Streaming *streaming, Step *step, Node *begin) {
   }
   step->streamed = &streaming->stores;
   step->streams = as_one_test(streams);
-  prefetch_streams(streaming, step, truth(true));
+  FOR_EACH(hint, streaming->hints) {
+    hint->guard = as_one_test(streaming->goes_on);
+    widen_prefetch(step, hint);
+  }
 }

@@ -6,16 +6,15 @@
 
 typedef struct {
   Map stores;
-  Block hints;      /* a prefetch for each stream of loads */
-  Node *applies;    /* the run-time test for a phase that streams its stores */
-  Node *prefetches; /* the one for fetching ahead in the usual phases, where no store streams */
-  int lanes;        /* enough for each of the stores to fill a cache line */
+  Block hints;   /* a prefetch for each stream of loads */
+  Node *goes_on; /* the condition that the streams go on past the row */
+  Node *applies; /* the run-time test of the nest's size */
+  int lanes;     /* enough for each of the stores to fill a cache line */
 } Streaming;
 
 /* `facts` hold wherever the stores would stream. */
 Streaming plan_streaming(const Plan *plan, Node *facts, const Surroundings *surroundings);
 /* Makes `step` stream if the addresses at lane `begin` are aligned, and prefetches its loads. */
 void prepare_streaming(const Streaming *streaming, Step *step, Node *begin);
-void prefetch_streams(const Streaming *streaming, Step *step, Node *guard);
 
 #endif
