@@ -16,4 +16,7 @@ typedef struct {
    made together, lane after lane. Declines if no test can make steps safe. */
 Independence check_dependences(const Statement *loop, Scope *varying, const Map *serial, int lanes);
 
+/* Declines a loop whose lanes are certain to meet. */
+void decline_overlap(void) __attribute__((noreturn));
+
 #endif

@@ -132,6 +132,9 @@ void stretch_along_rows(Lowering *lowering);
 /* short_indices.c: divides, masks and converts indices in 32 bits, behind a test that they fit. */
 void shorten_indices(Lowering *lowering);
 
+/* extremes.c: keeps a minimum or maximum in a type as narrow as its terms. */
+void shorten_extremes(Lowering *lowering);
+
 /* narrow.c: does integer arithmetic in the narrowest lanes that give the same result. */
 void narrow_arithmetic(Lowering *lowering);
 

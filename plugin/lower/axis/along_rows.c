@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "ir/target.h"
+#include "lower/region/passes.h"
 #include "lower/vector/plan.h"
 
 enum { MAX_BODY = 16, MAX_ACCESSES = 64, WORD_ELEMENTS = 4, ROW_BYTES = 16 };
@@ -79,5 +80,7 @@ void stretch_along_rows(Lowering *lowering) {
   const Loop *lanes = lowering->current->loop;
   bool has_changed = false;
   Block body = target.favours_size ? lanes->body : with_loops_stretched(lanes, lanes->body, &has_changed);
-  if (has_changed) set_loop(lowering, with_body(lanes, body));
+  if (!has_changed) return;
+  set_loop(lowering, with_body(lanes, body));
+  rewrite_current(lowering, &(Rewriter){.on_statement = reuse_statement});
 }

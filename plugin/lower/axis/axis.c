@@ -84,6 +84,7 @@ void lower_axis(const Statement *statement, const Surroundings *surroundings, Bl
     normalise_masks(&lowering);
     trim(&lowering);
   }
+  shorten_extremes(&lowering);
   Surroundings around = *surroundings;
   around.longest = lowering.current->loop->end;
   around.are_apart = lowering.are_apart ?: test_before_surroundings(lowering.current->loop, surroundings);

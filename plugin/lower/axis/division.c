@@ -9,18 +9,23 @@ static int64_t divisor_in(const Node *node) {
   return node->op == OP_DIVIDE || node->op == OP_REMAINDER ? value : 0;
 }
 
-bool as_division(Axis *axis, Node *node, int64_t largest_divisor, Division *division) {
-  if (!is_integer(node->type) || node->count != 2 || !is_constant(node->operands[1]) || !depends(axis->varying, node))
-    return false;
-  int64_t divisor = divisor_in(node);
+bool divides_lanes(Axis *axis, Node *dividend, int64_t divisor, Division *division) {
   Linear line;
   Node *requirement = axis->requirement;
-  bool is_periodic = divisor >= 2 && divisor <= largest_divisor && as_line(axis, node->operands[0], &line) &&
-                     is_value(line.slope, 1) && !depends(axis->box->scope, line.rest) &&
+  bool is_periodic = depends(axis->varying, dividend) && as_line(axis, dividend, &line) && is_value(line.slope, 1) &&
+                     !depends(axis->box->scope, line.rest) &&
                      require_on(axis, at_most(index_constant(0), canonical(add(line.rest, axis->loop->begin))));
   if (!is_periodic) axis->requirement = requirement;
-  if (is_periodic) *division = (Division){line.rest, divisor, node->op == OP_DIVIDE || node->op == OP_SHIFT_RIGHT};
+  if (is_periodic) *division = (Division){line.rest, divisor};
   return is_periodic;
+}
+
+bool as_division(Axis *axis, Node *node, int64_t largest_divisor, Division *division) {
+  int64_t divisor = is_integer(node->type) && node->count == 2 && is_constant(node->operands[1]) ? divisor_in(node) : 0;
+  if (divisor < 2 || divisor > largest_divisor || !divides_lanes(axis, node->operands[0], divisor, division))
+    return false;
+  division->is_quotient = node->op == OP_DIVIDE || node->op == OP_SHIFT_RIGHT;
+  return true;
 }
 
 typedef struct {

@@ -11,7 +11,8 @@ typedef struct {
   bool is_quotient;
 } Division;
 
-/* Adds to the axis's requirement that the dividend is not negative. */
+/* Both add to the axis's requirement that the dividend is not negative. The first finds a remainder. */
+bool divides_lanes(Axis *axis, Node *dividend, int64_t divisor, Division *division);
 bool as_division(Axis *axis, Node *node, int64_t largest_divisor, Division *division);
 
 /* Succeeds, with the divisions made shifts, if the loop's only irregular accesses are loads that repeat. */

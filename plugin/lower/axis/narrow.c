@@ -35,6 +35,12 @@ static Node *truncated(Narrower *narrower, Node *node, Type type) {
   if (node->op == OP_CONVERT && is_integer(node->operands[0]->type) && node->operands[0]->type.bits > type.bits)
     return truncated(narrower, node->operands[0], type);
   if (node->type.bits == type.bits) return convert(type, rewrite(&narrower->rewriter, node));
+  if (type.bits == 8 && node->type.bits > 16 && node->op == OP_SHIFT_RIGHT && is_between(node->operands[1], 0, 8) &&
+      !fits(node->operands[0], with_bits(node->type, 16))) {
+    Type half = scalar_type(KIND_UNSIGNED, 16); /* A byte of the result needs no higher bits. */
+    return convert(type, binary(OP_SHIFT_RIGHT, truncated(narrower, node->operands[0], half),
+                                truncated(narrower, node->operands[1], half)));
+  }
   if (type.bits == 8 && node->type.bits > 16 && !keeps_low_bits(node, 8) && keeps_low_bits(node, 16))
     return convert(type, truncated(narrower, node, with_bits(type, 16)));
   if (!keeps_low_bits(node, type.bits)) return convert(type, rewrite(&narrower->rewriter, node));

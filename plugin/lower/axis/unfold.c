@@ -18,10 +18,9 @@ static int64_t changed_bits(const Node *node) {
 }
 
 static bool as_period(Axis *axis, Node *node, Division *division) {
-  if (changed_bits(node))
-    node =
-        binary(OP_REMAINDER, node->operands[0], constant(node->type, 2 << (63 - __builtin_clzll(changed_bits(node)))));
-  return as_division(axis, node, LONGEST_PERIOD, division);
+  int64_t bits = changed_bits(node);
+  return bits ? divides_lanes(axis, node->operands[0], 2 << (63 - __builtin_clzll(bits)), division)
+              : as_division(axis, node, LONGEST_PERIOD, division);
 }
 
 static bool find_period(Axis *axis, Division *period) {

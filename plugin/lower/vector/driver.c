@@ -6,7 +6,7 @@
      general steps   to the end
 
    One copy of the general step serves both edges, however many masks there are. Before and after all that lies the
-   exterior, if there is one: steps that load nothing. */
+   exterior, if there is one: steps whose masked loads are all off. */
 #include "ir/logic.h"
 #include "ir/target.h"
 #include "lower/vector/interior.h"
@@ -63,9 +63,10 @@ static Lanes *close_state(const Plan *plan, Loop *loop, const Lanes *next) {
   return results;
 }
 
-/* Without a head, every step starts a whole number of its widths from the loop's beginning. */
+/* Without a head, every step starts a whole number of its widths from the loop's beginning: a wide phase has no steps
+   left after a narrower one. */
 static bool has_head(const Driver *driver) {
-  return driver->aligned || driver->exterior.mask || driver->interior.begin != driver->plan->loop->begin;
+  return driver->aligned || driver->exterior.masks.count || driver->interior.begin != driver->plan->loop->begin;
 }
 
 /* Returns where it stopped. */
@@ -84,7 +85,7 @@ static Node *emit_phase(Driver *driver, Phase phase) {
                .limit = phase.limit,
                .out = &loop->body,
                .facts = phase.limit || phase.is_exterior ? truth(true) : driver->interior.facts,
-               .excluded = phase.is_exterior ? driver->exterior.mask : NULL,
+               .excluded = phase.is_exterior ? driver->exterior.masks : (Nodes){0},
                .enclosing = truth(true)};
   assume(&step.uniform, step.facts);
   if (phase.is_far) prepare_streaming(&driver->streaming, &step, phase.begin);
@@ -236,7 +237,7 @@ static void emit_phases(Driver *driver) {
     emit_masked_row(driver);
     return;
   }
-  if (!exterior.mask) {
+  if (!exterior.masks.count) {
     emit_live_phases(driver);
     return;
   }

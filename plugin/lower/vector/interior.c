@@ -63,31 +63,64 @@ Interior find_interior(const Plan *plan) {
   return interior;
 }
 
-static Node *mask_of_all_loads(const Plan *plan) {
-  Node *mask = truth(false);
-  FOR_EACH(load, plan->loop->body)
-    if (load->kind == LOAD && moves_with_lanes(plan, load)) mask = shared_conjuncts(mask, load->guard);
-  return is_false(mask) || has_loop(plan->loop->body) || target.favours_size ? truth(true) : mask;
+/* A light body may keep its unmasked loads, since a second copy of it costs little. */
+static Block loads_to_skip(const Plan *plan) {
+  Block loads = {0};
+  FOR_EACH(load, has_loop(plan->loop->body) || target.favours_size ? (Block){0} : plan->loop->body)
+    if (load->kind == LOAD && moves_with_lanes(plan, load) && !(plan->is_light && is_true(load->guard)))
+      PUSH(loads, load);
+  return loads;
 }
 
-Exterior find_exterior(const Plan *plan) {
-  Node *begin = plan->loop->begin, *end = plan->loop->end, *low = begin, *high = end, *mask = truth(true),
-       *flags = mask;
-  FOR_EACH(literal, conjuncts(mask_of_all_loads(plan))) {
+/* Outside [low, high), and wherever the flags fail, none of the masks holds. */
+typedef struct {
+  Nodes masks;
+  Node *low, *high, *flags;
+} Live;
+
+static Live under_shared_mask(const Plan *plan, Block loads) {
+  Live live = {{0}, plan->loop->begin, plan->loop->end, truth(true)};
+  Node *shared = truth(!loads.count), *mask = truth(true);
+  FOR_EACH(load, loads) shared = shared_conjuncts(shared, load->guard);
+  FOR_EACH(literal, conjuncts(shared)) {
     Node *threshold = threshold_of(literal, plan->loop->counter, plan->scope);
     if (!threshold && depends(plan->scope, literal)) continue;
     mask = both(mask, literal);
     if (!threshold)
-      flags = both(flags, literal);
+      live.flags = both(live.flags, literal);
     else if (literal->op == OP_NOT)
-      low = threshold_extreme(OP_MAX, low, threshold);
+      live.low = threshold_extreme(OP_MAX, live.low, threshold);
     else
-      high = threshold_extreme(OP_MIN, high, threshold);
+      live.high = threshold_extreme(OP_MIN, live.high, threshold);
   }
-  bool has_head = !is_between(difference(low, begin), INT64_MIN, plan->narrow - 1);
-  bool has_tail = !is_between(difference(end, high), INT64_MIN, plan->narrow - 1);
-  if (!has_head && !has_tail) return (Exterior){NULL, begin, end};
-  if (has_head) begin = round_down(begin, minimum(low, end), plan->narrow);
-  end = minimum(round_down(begin, plus(high, plan->narrow - 1), plan->narrow), end);
-  return (Exterior){mask, begin, choose(both(flags, less(low, high)), end, begin)};
+  PUSH(live.masks, mask);
+  return live;
+}
+
+/* Each load may end at a lane of its own, as the rows of a triangle do. */
+static Live before_last_end(const Plan *plan, Block loads, Live otherwise) {
+  Live live = {{0}, plan->loop->begin, NULL, truth(true)};
+  FOR_EACH(load, loads) {
+    Node *end = NULL;
+    FOR_EACH(literal, conjuncts(load->guard))
+      if (!end && literal->op != OP_NOT && (end = threshold_of(literal, plan->loop->counter, plan->scope)))
+        PUSH(live.masks, literal);
+    if (!end) return otherwise;
+    live.high = live.high ? threshold_extreme(OP_MAX, live.high, end) : end;
+  }
+  if (live.high) live.high = threshold_extreme(OP_MIN, live.high, plan->loop->end);
+  return live.high ? live : otherwise;
+}
+
+Exterior find_exterior(const Plan *plan) {
+  Node *begin = plan->loop->begin, *end = plan->loop->end;
+  Block loads = loads_to_skip(plan);
+  Live live = under_shared_mask(plan, loads);
+  if (live.low == begin && live.high == end) live = before_last_end(plan, loads, live);
+  bool has_head = !is_between(difference(live.low, begin), INT64_MIN, plan->narrow - 1);
+  bool has_tail = !is_between(difference(end, live.high), INT64_MIN, plan->narrow - 1);
+  if (!has_head && !has_tail) return (Exterior){{0}, begin, end};
+  if (has_head) begin = round_down(begin, minimum(live.low, end), plan->narrow);
+  end = minimum(round_down(begin, plus(live.high, plan->narrow - 1), plan->narrow), end);
+  return (Exterior){live.masks, begin, choose(both(live.flags, less(live.low, live.high)), end, begin)};
 }

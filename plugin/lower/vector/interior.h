@@ -17,9 +17,9 @@ typedef struct {
 
 Interior find_interior(const Plan *plan);
 
-/* The lanes at either end in which every load is off, and which have little left to do. */
+/* The lanes at either end in which every masked load is off, and which have little left to do. */
 typedef struct {
-  Node *mask;        /* what is false there; null if no such stretch can fill a step */
+  Nodes masks;       /* that fail in all of it; none if there is no exterior */
   Node *begin, *end; /* of the lanes between, widened to whole steps */
 } Exterior;
 

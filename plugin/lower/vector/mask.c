@@ -5,10 +5,11 @@
 
 Node *condition_in(const Step *step, Node *condition) {
   condition = condition_given(condition, step->facts);
-  if (!step->excluded) return condition;
-  return implies(condition, step->excluded)             ? truth(false)
-         : implies(negation(condition), step->excluded) ? truth(true)
-                                                        : condition;
+  FOR_EACH(mask, step->excluded) {
+    if (implies(condition, mask)) return truth(false);
+    if (implies(negation(condition), mask)) return truth(true);
+  }
+  return condition;
 }
 
 static Node *merged_bound(Op op, Node *known, Node *bound) {

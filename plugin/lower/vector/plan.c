@@ -158,8 +158,7 @@ static void choose_lanes(Plan *plan, const Census *census) {
 
   plan->independence = check_dependences(plan->statement, plan->varying, &plan->serial, plan->wide);
   plan->wide = plan->independence.lanes;
-  if (plan->wide < least)
-    decline("one lane's access overlaps a nearby lane's store; write to another array, or load into a tile first");
+  if (plan->wide < least) decline_overlap();
   if (plan->narrow > plan->wide) plan->narrow = plan->wide;
 }
 

@@ -11,7 +11,7 @@ typedef struct {
   Node *first;         /* the counter of lane 0, which is always live */
   Node *limit;         /* lanes from here on are off; null if all are live */
   Node *facts;         /* scalar conditions that hold in every lane */
-  Node *excluded;      /* null, or a conjunction that holds in no lane */
+  Nodes excluded;      /* conjunctions that hold in no lane */
   Node *enclosing;     /* the scalar condition under which a lane runs the inner loop being emitted */
   const Map *streamed; /* null, or the stores that bypass the cache where `streams` holds */
   Node *streams;

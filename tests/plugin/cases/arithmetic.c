@@ -135,3 +135,8 @@ GIVES(extremes_of_libm, "y: 100 101 101", .length = 3);
 KERNEL(extremes_that_skip_nans) {
   tl_each(i, length) y[i] = tl_maximum(x[i], w[i]) - tl_minimum(x[i], w[0]);
 }
+
+// expect: vectorised
+KERNEL_OF(byte_of_a_wide_product, uint8_t, uint8_t) {
+  tl_each(i, length) y[i] = (x[i] - 7) * (a + 1000) >> 8;
+}

@@ -144,3 +144,12 @@ KERNEL(binary_search) {
     y[i] = below;
   }
 }
+
+// expect: load: contiguous, mask: range
+KERNEL(triangle_times_vector) {
+  tl_grid(i, rows) {
+    float sum = 0;
+    tl_each(j, columns) tl_reduce_add(sum, tl_load(x + i * columns + j, j <= i + s) * w[j]);
+    y[i] = sum;
+  }
+}

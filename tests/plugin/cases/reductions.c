@@ -201,3 +201,16 @@ KERNEL(value_that_leaves_by_four_exits) {
   }
   x[5] = most;
 }
+
+// expect: reduction
+KERNEL_OF(extremes_of_bytes, int, uint8_t) {
+  int least = a, most = b;
+  tl_each(i, length) {
+    tl_reduce_min(least, x[i]);
+    tl_reduce_max(most, x[i]);
+  }
+  y[0] = least;
+  y[1] = most;
+}
+GIVES(extremes_of_bytes, "y: 100 102", .length = 3, .a = 1000, .b = -5);
+GIVES(extremes_of_bytes, "y: 1000 -5", .length = 0, .a = 1000, .b = -5);

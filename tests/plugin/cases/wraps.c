@@ -160,3 +160,9 @@ KERNEL(cursor_with_a_remainder) {
   tl_each(i, length) y[i] = x[at], at = (at + 1) % n;
 }
 GIVES(cursor_with_a_remainder, "y: 102 100 101", .length = 3, .s = 2, .n = 3);
+
+// expect: vectorised
+KERNEL(low_bits_of_a_quotient) {
+  tl_each(i, 16) y[i] = x[(i / 4) ^ 3];
+}
+GIVES(low_bits_of_a_quotient, "y: 103 103 103 103 102 102 102 102 101 101 101 101 100 100 100 100", .length = 0);
