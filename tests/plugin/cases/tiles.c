@@ -259,6 +259,7 @@ GIVES(stencil_on_a_padded_tile, "y: -101 100 / 100 202", .rows = 2, .columns = 2
 KERNEL(stencil_back_into_its_source) {
   ELEMENT tile[MAX_LENGTH + 1];
   tl_each(i, length + 1) tile[i] = tl_load(x + i - 1, i > 0);
+  /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it takes the first loop for shorter. */
   tl_each(i, length) x[i] = tile[i] + tile[i + 1];
 }
 GIVES(stencil_back_into_its_source, "x: 100 201 203", .length = 3);
