@@ -8,7 +8,7 @@
 #include "lower/nest/nest.h"
 #include "lower/vector/plan.h"
 
-/* A row whose later passes wait for its reduction counts as short for longer. */
+/* A row whose later passes wait for its reduction counts as short for longer, unless it has many streams. */
 enum { SHORT_ROW_REGISTERS = 16, WAITING_ROW_REGISTERS = 48 };
 enum { LIGHT_BODY = 60, HEAVY_BODY = 120, MAX_PRIVATE_BYTES = 16384, TRANSPOSED_BYTES = 16 };
 
@@ -119,7 +119,7 @@ static Grouping group_short_rows(Block passes, const Surroundings *inside) {
   }
   const Loop *first = passes.items[0]->loop;
   bool waits = passes.count > 1 && first->carried.count;
-  int registers = waits ? WAITING_ROW_REGISTERS : SHORT_ROW_REGISTERS;
+  int registers = waits && count_streams(first) <= 2 ? WAITING_ROW_REGISTERS : SHORT_ROW_REGISTERS;
   Node *is_short = less(difference(first->end, first->begin), index_constant(registers * target.vector_bytes / bytes));
   if (passes.count == 1 && weight <= HEAVY_BODY && shares_loads(inside->loops.items[0], first)) is_short = truth(true);
   /* Rows side by side read memory out of order, which costs more than loop control once it comes from far away. */

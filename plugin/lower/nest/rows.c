@@ -134,6 +134,13 @@ static bool is_known_independent(const Loop *loop) {
   return loop->is_independent;
 }
 
+/* Arrays of a fixed size in one struct are apart over the whole nest, which no single row can see. */
+static const Statement *with_overlap_settled(const Statement *nest) {
+  if (nest->loop->is_independent || constant_trips(nest->loop) <= 0 || !moves_every_store(nest->loop)) return nest;
+  Node *is_independent = is_nest_independent(nest);
+  return is_independent && is_true(is_independent) ? marked_independent(nest) : nest;
+}
+
 static void lower_in_groups(Statement *statement, const Surroundings *surroundings, Block *out) {
   const Loop *loop = statement->loop;
 
@@ -143,7 +150,7 @@ static void lower_in_groups(Statement *statement, const Surroundings *surroundin
                          : is_known_independent(loop)       ? truth(true)
                                                             : is_nest_independent(statement);
   if (!is_independent) {
-    emit_around_lowered_body(statement, surroundings, out);
+    emit_around_lowered_body(with_overlap_settled(statement), surroundings, out);
     if (is_few_steps(out->items[out->count - 1]->loop)) unroll(out->items[--out->count], out);
     return;
   }

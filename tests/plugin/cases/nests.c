@@ -153,3 +153,12 @@ KERNEL(triangle_times_vector) {
     y[i] = sum;
   }
 }
+
+// expect: vectorised
+// never: overlap tested
+KERNEL(arrays_of_one_struct) {
+  struct {
+    float to[3][5][16], from[5][3][16];
+  } *both = (void *)y;
+  tl_each(j, 3, i, 5, k, 16) both->to[j][i][k] = both->from[i][j][k];
+}
