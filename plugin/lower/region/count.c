@@ -259,6 +259,9 @@ static void find_count(Lowering *lowering) {
   Loop *counted = open_copy(&rewriter, loop, loop->begin, trips);
   finish_copy(&rewriter, loop, counted);
   counted->again = truth(true);
+  /* The test may fail at once, so what it asks says nothing of the initial values. */
+  for (int at = 0; at < loop->carried.count; at++)
+    counted->carried.items[at]->initial = loop->carried.items[at]->initial;
   set_loop(lowering, counted);
   bind_last_iteration(lowering, loop, counted);
 }

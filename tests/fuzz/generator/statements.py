@@ -239,7 +239,8 @@ def recurrence(scope: Scope) -> Node:
 
 def early_exit(scope: Scope) -> Node:
     dice = scope.builder
-    exits = ["continue"] + (["break", "break", "return"] if dice.allows_dependence else [])
+    leaving = ["break", "break", "break" if scope.programs else "return"]  # OpenMP forbids a return from a grid.
+    exits = ["continue"] + (leaving if dice.allows_dependence else [])
     word = dice.choice(exits)
     dice.has_dependence |= word != "continue"
     return statement("if (!{}) {};@{}", condition(scope), word, scope.lanes[-1].name)

@@ -180,3 +180,17 @@ KERNEL(markers_outside_a_lane_loop) {
   tl_store(y, total, s > 0);
 }
 GIVES(markers_outside_a_lane_loop, "y: 3", .f = 0, .s = 1);
+
+// expect: vectorised
+KERNEL(inner_loop_that_stops_at_once) {
+  tl_each(i, length) {
+    bool is_early = i < a;
+    float value = tl_load(x + i, is_early);
+    for (int k = 0; k < r; k++) {
+      value += 1;
+      if (is_early) break;
+    }
+    y[i] = value;
+  }
+}
+GIVES(inner_loop_that_stops_at_once, "y: 101 102 3", .length = 3, .a = 2, .r = 3);
