@@ -74,7 +74,7 @@ static bool find_strides(const Layout *layout, Scope *nest, Matrix *matrix) {
 
 bool copies_matrix(Statement *nest, const Node *tile, StatementKind kind, Matrix *matrix) {
   const Path *store = nest->loop ? only_store(nest) : NULL;
-  if (!store) return false;
+  if (!store || !is_counted(store->loops.items[0]->loop) || !is_counted(store->loops.items[1]->loop)) return false;
   Prover prover = {{.on_node = within_extents}, path_loops(store), scope_of(nest->loop), truth(true)};
   Statement *load = copied_load(&prover, store);
   Path in_tile = {kind == LOAD ? store->statement : load, store->loops};

@@ -137,11 +137,11 @@ static Loop *heaviest_later_pass(Block passes) {
 static void prefetch_between_passes(const Loop *rows) {
   Block passes = {0};
   FOR_EACH(statement, rows->body)
-    if (statement->loop && statement->loop->is_lane && !statement->loop->is_fallback &&
+    if (statement->loop && statement->loop->is_lane && !statement->loop->is_fallback && is_counted(statement->loop) &&
         !has_loop(statement->loop->body))
       PUSH(passes, statement);
   Loop *host = is_counted(rows) && !rows->is_fallback ? heaviest_later_pass(passes) : NULL;
-  if (!host || !is_counted(host)) return;
+  if (!host) return;
   Scope *row = scope_of_variable(rows->counter), *inside = scope_of_block(rows->body), *scope = scope_of(rows);
   Map done = {0};
   Block hints = {0};

@@ -194,3 +194,24 @@ KERNEL(inner_loop_that_stops_at_once) {
   }
 }
 GIVES(inner_loop_that_stops_at_once, "y: 101 102 3", .length = 3, .a = 2, .r = 3);
+
+// expect: stays scalar: it may stop early
+KERNEL(copy_that_may_stop_early) {
+  ELEMENT tile[MAX_COLUMNS] = {0};
+  tl_each(i, columns) tile[i] += x[i];
+  tl_each(i, columns, j, rows) {
+    if (m[i + j]) break;
+    tl_store(y + idx[i + j], tile[columns - 1 - i], j < rows);
+  }
+}
+
+// expect: stays scalar: it may stop early
+KERNEL(row_pass_that_may_stop_early) {
+  tl_grid(i, rows) {
+    tl_each(j, columns) {
+      if (x[i * columns + j] < 0) break;
+      z[j] = 1;
+    }
+    tl_each(j, columns) y[i * columns + j] = tl_exp(w[j] / 64);
+  }
+}
