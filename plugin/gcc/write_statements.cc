@@ -36,7 +36,8 @@ tree Builder::access(const Instruction *instruction) {
                           build_int_cst(alias, instruction->amount));
   if (!value) {
     tree loaded = assign(without_warnings(reference));
-    return instruction->stays_in_register && VECTOR_MODE_P(TYPE_MODE(accessed)) ? opaque("=v", loaded) : loaded;
+    return instruction->stays_in_register && VECTOR_MODE_P(TYPE_MODE(accessed)) ? opaque(IN_VECTOR_REGISTER, loaded)
+                                                                                : loaded;
   }
   gassign *store = gimple_build_assign(without_warnings(reference), cast(accessed, value));
   gimple_assign_set_nontemporal_move(store, access->is_streaming);

@@ -100,6 +100,13 @@ tree Builder::conversion(const Node *node, tree operand) {
   return assign(type, to.kind == KIND_FLOAT ? FLOAT_EXPR : FIX_TRUNC_EXPR, operand);
 }
 
+/* GCC 12 takes a vector of doubles that goes to floats and back for unchanged. */
+tree Builder::kept_rounded(const Node *node, tree value) {
+  Type from = node->operands[0]->type;
+  bool narrows = from.kind == KIND_FLOAT && node->type.kind == KIND_FLOAT && node->type.bits < from.bits;
+  return narrows && VECTOR_MODE_P(TYPE_MODE(TREE_TYPE(value))) ? opaque(IN_VECTOR_REGISTER, value) : value;
+}
+
 tree Builder::function(const Node *node, const std::vector<tree> &operands) {
   static const std::map<Op, std::pair<built_in_function, built_in_function>> library = {
       {OP_SQRT, {BUILT_IN_SQRTF, BUILT_IN_SQRT}},
@@ -198,7 +205,7 @@ tree Builder::operation(const Node *node, const std::vector<tree> &operands) {
   case OP_TERM:
   case OP_SCALE:
   case OP_WHOLE: return first;
-  case OP_OPAQUE: return opaque(is_vector(node->type) ? "=v" : "=r", first);
+  case OP_OPAQUE: return opaque(is_vector(node->type) ? IN_VECTOR_REGISTER : "=r", first);
   case OP_NEGATE: return wrapping(NEGATE_EXPR, type, first, second);
   case OP_ADD: return wrapping(PLUS_EXPR, type, first, second);
   case OP_SUBTRACT: return wrapping(MINUS_EXPR, type, first, second);
@@ -208,7 +215,7 @@ tree Builder::operation(const Node *node, const std::vector<tree> &operands) {
   case OP_ABS:
     if (node->type.kind == KIND_UNSIGNED) return first;
     return is_float ? assign(type, ABS_EXPR, first) : cast(type, assign(unsigned_type_for(type), ABSU_EXPR, first));
-  case OP_CONVERT: return conversion(node, first);
+  case OP_CONVERT: return kept_rounded(node, conversion(node, first));
   case OP_BITCAST:
     /* GCC would fold a comparison into a select of another width, find no instruction for the pair, and go lane by
      * lane. */

@@ -20,6 +20,13 @@ inline std::vector<tree> names_of(Code code) {
   return names;
 }
 
+/* The constraint of an asm's result. */
+#ifdef TARGET_SSE2
+#define IN_VECTOR_REGISTER "=v"
+#else
+#define IN_VECTOR_REGISTER "=w"
+#endif
+
 /* Appends statements to the end of one block. */
 class Builder {
  public:
@@ -45,6 +52,7 @@ class Builder {
   void hide_position_in(const Node *address);
   tree wrapping(tree_code code, tree type, tree first, tree second);
   tree conversion(const Node *node, tree operand);
+  tree kept_rounded(const Node *node, tree value);
   tree function(const Node *node, const std::vector<tree> &operands);
   tree constructor(tree type, const std::vector<tree> &elements);
   tree splat_of(const Node *node, tree scalar);

@@ -70,3 +70,8 @@ KERNEL(mask_of_bools) {
   LOAD_ROW(x + i, live[i], -1);
 }
 GIVES(mask_of_bools, "y: -1 101 -1 103", .length = 4);
+
+// expect: vectorised
+KERNEL_OF(double_rounded_to_float_and_back, double, double) {
+  tl_each(i, length) y[i] = (float)(x[i] / 3);
+}
